@@ -1,0 +1,16 @@
+/** A failure that the user or the model can act on. Its message names the cause and the next step. */
+export class UserError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
+
+/** For `.catch()`: a missing file gives null, and any other failure stays one. */
+export function nullIfMissing(error: unknown): null {
+  if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null;
+  throw error;
+}

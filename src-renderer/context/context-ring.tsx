@@ -1,0 +1,3 @@
+export function ContextRing(_props: { chat: string }): null {
+  return null;
+}

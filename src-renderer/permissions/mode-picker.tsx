@@ -1,0 +1,3 @@
+export function ModePicker(_props: { chat: string; project: string }): null {
+  return null;
+}

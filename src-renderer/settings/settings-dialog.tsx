@@ -1,0 +1,3 @@
+export function SettingsDialog(_props: { chat: string; project: string; onClose: () => void }): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function TimelinePane(_props: { chat: string; project: string }): null {
+  return null;
+}

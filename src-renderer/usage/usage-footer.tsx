@@ -1,0 +1,3 @@
+export function UsageFooter(_props: { chat: string }): null {
+  return null;
+}
