@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { nodePaths } from './scripts/node-paths-plugin.ts';
 
 export default defineConfig({
+  plugins: [nodePaths()],
   test: {
     include: ['{src-shared,src-main,src-renderer,testing,scripts}/**/*.test.ts'],
     testTimeout: 60_000,
