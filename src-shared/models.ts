@@ -18,3 +18,10 @@ export interface ModelInfo {
   /** US dollars per million tokens, as the user entered them. */
   price?: { input: number; cached?: number; output: number };
 }
+
+/** What a server or the catalogue says of a model. An absent field is unknown. */
+export interface ModelFacts extends Partial<Omit<ModelInfo, 'ref' | 'provider' | 'price'>> {
+  id: string;
+  /** Bytes on disk, for a local model. */
+  size?: number;
+}
