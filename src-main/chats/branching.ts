@@ -1,0 +1,24 @@
+import type { ForkPoint } from '#shared/contract/timeline.ts';
+import { UserError } from '../core/errors.ts';
+import type { Chat } from './chat.ts';
+
+/** Counts as work, so that no turn can append to a branch that is being left. */
+export async function branchFrom(chat: Chat, record: string | null): Promise<void> {
+  if (record !== null && !chat.log.records.has(record))
+    throw new UserError(`This chat has no point "${record}". Use /branch to see its timeline.`);
+  await chat.work(async () => chat.moveHead(record));
+}
+
+export function forkPointOf({ branch }: Chat, message: string): ForkPoint {
+  const index = branch.findIndex(({ id }) => id === message);
+  if (index < 0)
+    throw new UserError('That message is on another branch. Switch to it in the timeline first.');
+  const asked = branch.findLastIndex(({ type }, place) => place <= index && type === 'user');
+  const point = asked === index || asked < 0 ? index - 1 : asked;
+  return {
+    record: branch[point]?.id ?? null,
+    changedFiles: branch
+      .slice(point + 1)
+      .some((record) => record.type === 'checkpoint' && record.fileCount > 0),
+  };
+}

@@ -1,0 +1,212 @@
+import { createStore } from 'zustand/vanilla';
+import {
+  applyEdit,
+  countLines,
+  describes,
+  linesIn,
+  locate,
+  sizeOf,
+  withHunk,
+  type DroppedHunk,
+  type Hunk,
+  type LineEdit,
+  type LineSpan,
+} from './hunks.ts';
+import { editor, languageOf, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
+
+/** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
+const INLINE_REMOVED_LIMIT = 800;
+
+export interface DiffTexts {
+  path: string;
+  /** Null where the file does not exist. */
+  before: string | null;
+  after: string | null;
+}
+
+export interface Problem {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+  severity: string;
+  message: string;
+}
+
+/** Lines `first` to `last` of the new text were replaced, and what follows them moved by `shift`. */
+export interface LineShift {
+  first: number;
+  last: number;
+  shift: number;
+}
+
+interface SessionState {
+  /** Undefined until the first diff arrives. */
+  hunks?: Hunk[];
+  /** The cursor's line in the new text. */
+  line: number;
+  /** The line of the new text under the pointer. */
+  hovered?: number;
+}
+
+/** One file in the diff editor. It owns the Monaco models, and speaks in lines and hunks. */
+export class DiffSession {
+  readonly state = createStore<SessionState>(() => ({ line: 1 }));
+  readonly view: editor.ICodeEditor;
+  readonly #before: editor.ITextModel;
+  readonly #after: editor.ITextModel;
+  readonly #owned: IDisposable[];
+
+  constructor(
+    private readonly diff: editor.IStandaloneDiffEditor,
+    { path, before, after }: DiffTexts,
+  ) {
+    const language = languageOf(path);
+    this.view = diff.getModifiedEditor();
+    this.#before = editor.createModel(before ?? '', language);
+    this.#after = editor.createModel(after ?? '', language);
+    const model = diff.createViewModel({ original: this.#before, modified: this.#after });
+    const oneSided = before === null || after === null;
+    const layOut = (removed: number): void =>
+      diff.updateOptions({
+        renderSideBySide: !oneSided || removed > INLINE_REMOVED_LIMIT,
+        useInlineViewWhenSpaceIsLimited: removed <= INLINE_REMOVED_LIMIT,
+        originalAriaLabel: `${path} before`,
+        modifiedAriaLabel: `${path} after`,
+      });
+
+    layOut(this.#before.getLineCount());
+    diff.setModel(model);
+    this.#owned = [
+      diff.onDidUpdateDiff(() => {
+        const hunks = diff.getLineChanges()?.map(toHunk);
+        if (!hunks || !this.#isCurrent(hunks)) return;
+        const isFirst = !this.state.getState().hunks;
+        layOut(countLines(hunks).removed);
+        this.state.setState({ hunks });
+        if (isFirst && hunks[0]) this.goTo(hunks[0].after.start);
+      }),
+      this.view.onDidChangeCursorPosition(({ position }) =>
+        this.state.setState({ line: position.lineNumber }),
+      ),
+      this.view.onMouseMove(({ target }) => {
+        const onLine = target.position && !target.element?.closest('.view-zones, .margin-view-zones');
+        this.state.setState({ hovered: onLine ? target.position?.lineNumber : undefined });
+      }),
+      model,
+      this.#before,
+      this.#after,
+    ];
+  }
+
+  get text(): string {
+    return this.#after.getValue();
+  }
+
+  get lineCount(): number {
+    return this.#after.getLineCount();
+  }
+
+  lineText(line: number): string {
+    return this.#after.getLineContent(Math.min(line, this.lineCount));
+  }
+
+  onEdit(listener: (shifts: LineShift[]) => void): IDisposable {
+    return this.#after.onDidChangeContent(({ changes }) =>
+      listener(
+        changes.map(({ range, text }) => ({
+          first: range.startLineNumber,
+          // An edit that ends at the start of a line only pushes that line along.
+          last: range.endLineNumber - (range.endColumn === 1 ? 1 : 0),
+          shift: text.split('\n').length - 1 - (range.endLineNumber - range.startLineNumber),
+        })),
+      ),
+    );
+  }
+
+  goTo(line: number): void {
+    const lineNumber = Math.min(line, this.lineCount);
+    this.view.setPosition({ lineNumber, column: 1 });
+    this.view.revealLineNearTop(lineNumber, editor.ScrollType.Immediate);
+    this.state.setState({ line });
+  }
+
+  /** The new text as it would be without `hunk`. */
+  textWithout(hunk: Hunk): string {
+    const lines = linesIn(this.#before.getLinesContent(), hunk.before);
+    return applyEdit(this.#after.getLinesContent(), { span: hunk.after, lines }).join(this.#after.getEOL());
+  }
+
+  /** Puts the old lines back. Does nothing while the diff is catching up with typing. */
+  drop(hunk: Hunk): DroppedHunk | undefined {
+    const { hunks } = this.state.getState();
+    if (!hunks?.includes(hunk) || !this.#isCurrent(hunks)) return undefined;
+    const lines = linesIn(this.#after.getLinesContent(), hunk.after);
+    this.replace({ span: hunk.after, lines: linesIn(this.#before.getLinesContent(), hunk.before) });
+    this.state.setState({ hunks: withHunk(hunks, hunk, sizeOf(hunk.before), false) });
+    return { before: hunk.before, lines };
+  }
+
+  bringBack({ before, lines }: DroppedHunk): void {
+    const { hunks } = this.state.getState();
+    const after = hunks && this.#isCurrent(hunks) && locate(hunks, before);
+    if (!after) return;
+    this.replace({ span: after, lines });
+    this.state.setState({ hunks: withHunk(hunks, { before, after }, lines.length, true) });
+  }
+
+  /** Replaces whole lines, as one step of the editor's undo. */
+  replace({ span, lines }: LineEdit): void {
+    const count = this.lineCount;
+    const endOf = (line: number): number => this.#after.getLineMaxColumn(line);
+    // The last line has no break of its own, so an edit that reaches it takes the break before it.
+    const edit =
+      span.end <= count
+        ? { range: new Range(span.start, 1, span.end, 1), text: [...lines, ''].join('\n') }
+        : span.start > 1
+          ? {
+              range: new Range(span.start - 1, endOf(span.start - 1), count, endOf(count)),
+              text: ['', ...lines].join('\n'),
+            }
+          : { range: this.#after.getFullModelRange(), text: lines.join('\n') };
+    this.#after.pushStackElement();
+    this.#after.pushEditOperations(null, [edit], () => null);
+    this.#after.pushStackElement();
+  }
+
+  showProblems(problems: Problem[]): void {
+    editor.setModelMarkers(
+      this.#after,
+      'proposal',
+      problems.map(({ line, column, endLine, endColumn, severity, message }) => ({
+        startLineNumber: line,
+        startColumn: column,
+        endLineNumber: endLine,
+        endColumn,
+        message,
+        severity: severity === 'error' ? MarkerSeverity.Error : MarkerSeverity.Warning,
+      })),
+    );
+  }
+
+  dispose(): void {
+    if (this.diff.getModel()?.modified === this.#after) this.diff.setModel(null);
+    for (const owned of this.#owned) owned.dispose();
+  }
+
+  #isCurrent(hunks: Hunk[]): boolean {
+    return describes(hunks, this.#before.getLinesContent(), this.#after.getLinesContent());
+  }
+}
+
+/** Monaco marks an empty side with an end of 0, and then starts it at the line above. */
+function toSpan(first: number, last: number): LineSpan {
+  return last === 0 ? { start: first + 1, end: first + 1 } : { start: first, end: last + 1 };
+}
+
+function toHunk(change: editor.ILineChange): Hunk {
+  return {
+    before: toSpan(change.originalStartLineNumber, change.originalEndLineNumber),
+    after: toSpan(change.modifiedStartLineNumber, change.modifiedEndLineNumber),
+  };
+}
