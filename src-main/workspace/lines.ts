@@ -1,0 +1,31 @@
+/** Each line keeps its ending. */
+export function splitLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+export function countLines(text: string): number {
+  let count = text === '' || text.endsWith('\n') ? 0 : 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** Turns every line ending into a line feed. */
+export function withLineFeeds(text: string): string {
+  return text.includes('\r') ? text.replaceAll(/(?<!\r)\r+\n/g, '\n') : text;
+}
+
+/** Gives lines `from` to `to` of a text, counted from 0, without splitting all of it. Ranges must rise. */
+export function lineReader(text: string): (from: number, to: number) => string {
+  let [line, offset] = [0, 0];
+  const seek = (target: number): number => {
+    for (; line < target && offset < text.length; line++)
+      offset = text.indexOf('\n', offset) + 1 || text.length;
+    return offset;
+  };
+  return (from, to) => text.slice(seek(from), seek(to));
+}
+
+/** `3 lines`, `1 line`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
