@@ -1,0 +1,63 @@
+import { basename, dirname } from 'node:path';
+
+const SECRET_NAMES = [
+  '.env',
+  '.env.*',
+  '*.env',
+  '.envrc',
+  '.dev.vars',
+  '*.pem',
+  '*.key',
+  '*.p12',
+  '*.pfx',
+  '*.ppk',
+  '*.jks',
+  '*.keystore',
+  '*.kdbx',
+  'id_rsa',
+  'id_dsa',
+  'id_ecdsa',
+  'id_ecdsa_sk',
+  'id_ed25519',
+  'id_ed25519_sk',
+  '.netrc',
+  '_netrc',
+  '.pgpass',
+  '.pypirc',
+  '.git-credentials',
+  '.vault-token',
+  'credentials.json',
+  '.credentials.json',
+  '*.tfstate',
+];
+const SECRET_FOLDERS = ['.ssh', '.gnupg', '.aws', '.kube'];
+
+/** Gitignore-style patterns, to be matched without regard to case. They cover templates too: `isSecret` decides. */
+export const SECRET_GLOBS = [...SECRET_NAMES, ...SECRET_FOLDERS.map((folder) => `**/${folder}/**`)];
+
+/** Matches a file's name in lower case. */
+export const SECRET_NAME_PATTERN = SECRET_NAMES.map((name) =>
+  name.replaceAll('.', '\\.').replaceAll('*', '[^/]*'),
+).join('|');
+const SECRET_NAME = new RegExp(`^(${SECRET_NAME_PATTERN})$`);
+const TEMPLATE_NAME = /(^|\.)(example|sample|template|dist)(\.|$)/;
+
+/** Whether a file is likely to hold keys or passwords. `.env.example` and its like are not. */
+export function isSecret(path: string): boolean {
+  const name = plainName(basename(path));
+  if (SECRET_NAME.test(name) && !(name.includes('.env') && TEMPLATE_NAME.test(name))) return true;
+  return [name, ...plainSegments(dirname(path))].some((segment) => SECRET_FOLDERS.includes(segment));
+}
+
+export function plainSegments(path: string): string[] {
+  return path.split(/[\\/]/).map(plainName);
+}
+
+/** macOS and Windows open one file under many spellings: any case, ignorable characters, trailing dots, streams. */
+function plainName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/\p{Default_Ignorable_Code_Point}|:.*/gsu, '')
+    .replace(/(?<=[^. ])[. ]+$/, '');
+}

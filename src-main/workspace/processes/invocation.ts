@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '../../core/errors.ts';
+import { findProgram } from './environment.ts';
+
+/** Below what the system takes as one argument: 128 KiB on Linux, and 32,767 characters in all on Windows. */
+const MAX_COMMAND_BYTES = process.platform === 'win32' ? 11_000 : 120_000;
+
+/** Nobody can press a key, so nothing may wait for one. */
+export const UNATTENDED_ENVIRONMENT = {
+  PAGER: 'cat',
+  GIT_PAGER: 'cat',
+  GH_PAGER: 'cat',
+  MANPAGER: 'cat',
+  AWS_PAGER: '',
+  EDITOR: 'false',
+  VISUAL: 'false',
+  GIT_EDITOR: 'true',
+  GIT_SEQUENCE_EDITOR: 'true',
+  GIT_TERMINAL_PROMPT: '0',
+  PYTHONUNBUFFERED: '1',
+  TERM: 'dumb',
+};
+
+/** The program and arguments that run `command`, with standard error joined to standard output. */
+export function invocationOf(command: string, env: NodeJS.ProcessEnv): string[] {
+  if (command.includes('\0')) throw new UserError('The command holds a NUL character. Remove it.');
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
+    throw new UserError(
+      `The command is over ${MAX_COMMAND_BYTES} bytes long. Put it in a script and run that.`,
+    );
+  if (process.platform === 'win32') return powerShell(command, env);
+
+  const bash = findProgram('bash', env) ?? (existsSync('/bin/bash') ? '/bin/bash' : undefined);
+  // Node's pipes are sockets, which Linux cannot open as /dev/stdout or /dev/stderr. `cat` gives a real pipe.
+  if (bash && process.platform === 'linux')
+    return [bash, '-p', '-c', 'exec -a bash "$0" -c "$1" > >(command -p cat) 2>&1', bash, command];
+  return ['/bin/sh', '-c', 'exec "$0" -c "$1" 2>&1', bash ?? '/bin/sh', command];
+}
+
+function powerShell(command: string, env: NodeJS.ProcessEnv): string[] {
+  const script = [
+    "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'",
+    command,
+    'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }',
+  ].join('\n');
+  const program = findProgram('pwsh.exe', env) ?? findProgram('powershell.exe', env) ?? 'powershell.exe';
+  const encoded = Buffer.from(script, 'utf16le').toString('base64');
+  return [program, '-NoProfile', '-NonInteractive', '-OutputFormat', 'Text', '-EncodedCommand', encoded];
+}
