@@ -1,0 +1,139 @@
+import { flushSync } from 'react-dom';
+import { create } from 'zustand';
+import type { DialogName, PaneName, ViewAction } from '#shared/actions.ts';
+import type { Startup } from '#shared/contract/host.ts';
+import { holdChat } from '../engine/chat-views.ts';
+import { call, fire, viewOf } from '../engine/index.ts';
+import { toastError } from '../ui/index.ts';
+import { recall, remember } from './remembered.ts';
+import { signal } from './signals.ts';
+
+interface WindowState {
+  startup: Startup | null;
+  connected: boolean;
+  /** The open project's real path. */
+  project: string | null;
+  chat: string | null;
+  sidebarOpen: boolean;
+  pane: PaneName | null;
+  paneFills: boolean;
+  dialog: DialogName | null;
+  /** The restore that waits in its preview. */
+  restorePlan: string | null;
+  /** Chats that asked for attention while another was showing. */
+  unread: string[];
+}
+
+export const useWindow = create<WindowState>(() => ({
+  startup: null,
+  connected: true,
+  project: null,
+  chat: null,
+  sidebarOpen: recall('sidebarOpen') ?? true,
+  pane: recall('pane') ?? null,
+  paneFills: false,
+  dialog: null,
+  restorePlan: null,
+  unread: [],
+}));
+
+const { getState, setState } = useWindow;
+
+export function showPane(pane: PaneName | null): void {
+  setState(pane ? { pane } : { pane, paneFills: false });
+  if (pane !== 'review') remember('pane', pane ?? undefined);
+}
+
+export function setPaneFills(paneFills: boolean): void {
+  setState({ paneFills });
+}
+
+export function showDialog(dialog: DialogName | null): void {
+  setState({ dialog });
+}
+
+/** Counts moves between chats, so that a slow one cannot replace a later one. */
+let navigations = 0;
+
+/** Shows a chat once it has loaded, and the project that it belongs to. */
+export async function openChat(chat: string): Promise<void> {
+  const navigation = ++navigations;
+  const { opened, release } = holdChat(chat);
+  try {
+    const { project } = await opened;
+    if (navigation !== navigations) return;
+    if (project !== getState().project) fire('host.showing', { project });
+    const unread = getState().unread.filter((id) => id !== chat);
+    flushSync(() => setState({ project, chat, unread, paneFills: false, restorePlan: null }));
+    remember(`chat:${project}`, chat);
+  } finally {
+    release();
+  }
+}
+
+export async function newChat(project = getState().project): Promise<void> {
+  if (!project) return;
+  const shown = viewOf(getState().chat ?? '');
+  const isBlank = shown?.project === project && !shown.saved && shown.records.length === 0;
+  if (!isBlank) await openChat((await call('chat.create', { project })).id);
+  focusComposer();
+}
+
+/** Opens a folder at the chat that was last shown there, or else at a new one. */
+export async function openProject(path: string): Promise<void> {
+  const { root } = await call('project.open', { path });
+  const last = recall(`chat:${root}`);
+  await (last ? openChat(last).catch(() => newChat(root)) : newChat(root));
+}
+
+/** Runs a slash command in the chat that is showing. */
+export async function runCommand(line: string): Promise<void> {
+  const { chat } = getState();
+  if (!chat) return;
+  const { action } = await call('chat.send', { chat, text: line });
+  if (action) perform(action);
+}
+
+export function focusComposer(): void {
+  flushSync(() => setPaneFills(false));
+  signal('focus-composer');
+}
+
+/** Adds text at the composer's caret, and puts focus there. */
+export function insertIntoComposer(text: string): void {
+  focusComposer();
+  signal('insert-text', text);
+}
+
+/** Scrolls the transcript to a record of the current branch, loading older pages if need be. */
+export function revealRecord(record: string): void {
+  flushSync(() => setPaneFills(false));
+  signal('reveal-record', record);
+}
+
+export function perform(action: ViewAction): void {
+  switch (action.type) {
+    case 'open-chat':
+      return void openChat(action.chat).catch(toastError);
+    case 'open-project':
+      return void openProject(action.path).catch(toastError);
+    case 'show-pane':
+      return showPane(action.pane);
+    case 'show-dialog':
+      return showDialog(action.dialog);
+    case 'run-command':
+      return void runCommand(action.line).catch(toastError);
+    case 'attach-images':
+      return signal('attach-images', action.images);
+    case 'preview-restore':
+      return setState({ restorePlan: action.plan });
+    case 'search-chats':
+      flushSync(() => setState({ sidebarOpen: true, paneFills: false }));
+      return signal('search-chats');
+    case 'find-in-chat':
+      flushSync(() => setPaneFills(false));
+      return signal('find-in-chat');
+    case 'exit':
+      return fire('host.exit', {});
+  }
+}

@@ -1,0 +1,18 @@
+export { Badge } from './badge.tsx';
+export { Banner } from './banner.tsx';
+export { Button, IconButton } from './button.tsx';
+export { CopyButton } from './copy-button.tsx';
+export { ConfirmDialog, Dialog } from './dialog.tsx';
+export { DiffStat } from './diff-stat.tsx';
+export { Segmented, Select, Switch, TextArea, TextField } from './fields.tsx';
+export { Kbd } from './kbd.tsx';
+export { isShortcut } from './keys.ts';
+export { Markdown } from './markdown/markdown.tsx';
+export { Menu, type MenuItem } from './menu.tsx';
+export { Spinner } from './spinner.tsx';
+export { EmptyState, ErrorBoundary, ErrorState, Loaded, LoadingState } from './states.tsx';
+export { useIsDark } from './theme.ts';
+export { formatAge, formatDuration, useNow } from './time.ts';
+export { toast, toastError } from './toast.tsx';
+export { Tooltip } from './tooltip.tsx';
+export { PlainText } from './plain-text.tsx';

@@ -1,0 +1,28 @@
+const IS_MAC = globalThis.navigator?.userAgent.includes('Macintosh') ?? false;
+
+const LABELS: Record<string, string> = {
+  Escape: 'Esc',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ...(IS_MAC ? { Mod: '⌘', Ctrl: '⌃', Alt: '⌥', Shift: '⇧' } : { Mod: 'Ctrl' }),
+};
+
+export function keyLabels(shortcut: string): string[] {
+  return shortcut.split('+').map((key) => LABELS[key] ?? key);
+}
+
+type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+
+/** Whether a key press is exactly `shortcut`, such as `Mod+Shift+F`. `Mod` is ⌘ on macOS and Ctrl elsewhere. */
+export function isShortcut(press: KeyPress, shortcut: string): boolean {
+  const parts = shortcut.replace('Mod', IS_MAC ? 'Meta' : 'Ctrl').split('+');
+  // Option on macOS and non-Latin layouts change `key`, so those presses go by the key's position.
+  const key = /^[ -~]+$/.test(press.key) ? press.key : press.code.replace('Key', '');
+  return (
+    key.toLowerCase() === parts.at(-1)?.toLowerCase() &&
+    press.ctrlKey === parts.includes('Ctrl') &&
+    press.metaKey === parts.includes('Meta') &&
+    press.altKey === parts.includes('Alt') &&
+    press.shiftKey === parts.includes('Shift')
+  );
+}
