@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Approval, Question } from '#shared/approvals.ts';
 import type { Answer } from '#shared/contract/chats.ts';
 import { lesserAccess, type AccessMode } from '#shared/options.ts';
@@ -15,6 +16,7 @@ import { UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import { Owner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
+import { redactKeys } from '../settings/keys.ts';
 import type { ChatLog } from './log.ts';
 
 const PAGE_SIZE = 150;
@@ -27,6 +29,8 @@ export class Chat extends Owner {
   readonly id: string;
   readonly engine: Engine;
   live: LiveState = IDLE;
+  /** What a sub-agent is told beyond the usual prompt, and the only tools that it gets. */
+  role?: { prompt: string; tools?: string[] };
   #sequence = 0;
   #work?: { controller: AbortController; done: Promise<void> };
   readonly #waiting = new Map<string, (answer: Answer) => void>();
@@ -56,6 +60,11 @@ export class Chat extends Owner {
     return this.parent ? lesserAccess(own, this.parent.access) : own;
   }
 
+  /** Where long output is kept whole. */
+  get outputFolder(): string {
+    return join(this.project.origin.stateFolder, 'output', this.id);
+  }
+
   /** The records from the first to the head. */
   get branch(): readonly ChatRecord[] {
     return this.log.branch;
@@ -63,7 +72,7 @@ export class Chat extends Owner {
 
   append<Body extends RecordBody>(body: Body): Body & Place {
     const { title, saved } = this.log;
-    const record = this.log.append(body);
+    const record = this.log.append(this.#withoutKeys(body));
     this.publish({ type: 'record', record });
     if (title !== this.log.title || saved !== this.log.saved) this.#publishDetails();
     return record;
@@ -112,6 +121,13 @@ export class Chat extends Owner {
       this.update({ busy: false, activity: null, text: '', reasoning: '', outputs: {} });
       finish();
     }
+  }
+
+  /** Resolves when the work that is running has ended, with whether it was stopped. */
+  async whenDone(): Promise<boolean> {
+    const work = this.#work;
+    await work?.done;
+    return work?.controller.signal.aborted ?? false;
   }
 
   /** Resolves when no work is running. */
@@ -191,6 +207,12 @@ export class Chat extends Owner {
   override async close(): Promise<void> {
     await this.cancel(CLOSING);
     await super.close();
+  }
+
+  #withoutKeys<Body>(body: Body): Body {
+    const json = JSON.stringify(body);
+    const redacted = redactKeys(this.engine, json);
+    return redacted === json ? body : (JSON.parse(redacted) as Body);
   }
 
   #publishDetails(): void {

@@ -6,6 +6,8 @@ export interface ToolContext {
   chat: Chat;
   callId: string;
   signal: AbortSignal;
+  /** How many characters of a result the model gets. Small windows get fewer. */
+  resultLimit: number;
   /** Shows text under the call's row while it runs. */
   onOutput(text: string): void;
   /** Runs a sub-agent's chat until it has answered. */

@@ -4,6 +4,8 @@ import * as z from 'zod';
 const compaction = z.object({
   type: z.literal('compaction'),
   summary: z.string(),
+  /** The part of the summary that the next compaction builds on. */
+  digest: z.string(),
   firstKept: z.string().nullable(),
 });
 

@@ -103,11 +103,11 @@ const usage = z.object({
   usage: usageSchema,
 });
 
-/** A change that waits for review. It is pending until its calls have results. Contents are blobs. */
+/** A change that waits for review. It is pending until its calls have results. `before` is the blob that it starts from. */
 const review = z.object({
   type: z.literal('review'),
   calls: z.array(z.string()),
-  files: z.array(z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() })),
+  files: z.array(z.object({ path: z.string(), before: z.string().nullable() })),
 });
 
 export const conversationRecords = [

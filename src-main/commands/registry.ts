@@ -1,0 +1,72 @@
+import type { Completion } from '#shared/contract/chats.ts';
+import type { Chat } from '../chats/chat.ts';
+import { UserError } from '../core/errors.ts';
+import type { Command } from './command.ts';
+
+const MAX_COMPLETIONS = 50;
+
+export const builtInCommands: Command[] = Object.values(
+  import.meta.glob<Command>('./*.command.ts', { eager: true, import: 'default' }),
+);
+
+export function commandsFor(_chat: Chat): Command[] {
+  return builtInCommands;
+}
+
+/** A path such as `/usr/bin/env fails` is a message, not a command. */
+export function parseCommand(line: string): { name: string; args: string } | undefined {
+  const [, name, args = ''] = /^\s*\/([\p{L}\d][\p{L}\d_:-]*)(?:\s([^]*))?$/u.exec(line) ?? [];
+  return name === undefined ? undefined : { name: name.toLowerCase(), args: args.trim() };
+}
+
+function lookUp(commands: Command[], name: string): Command | undefined {
+  return commands.find((command) => command.name === name || command.aliases?.includes(name));
+}
+
+export function findCommand(chat: Chat, name: string): Command {
+  const commands = commandsFor(chat);
+  const command = lookUp(commands, name);
+  if (command) return command;
+  const near = commands
+    .filter((other) => other.name.startsWith(name.slice(0, 3)))
+    .map((other) => `/${other.name}`);
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : '/help lists the commands.';
+  throw new UserError(`There is no command /${name}. ${hint}`);
+}
+
+export async function complete(chat: Chat, line: string): Promise<Completion[]> {
+  const commands = commandsFor(chat);
+  const typed = parseCommand(line);
+  if (!/\S\s/.test(line)) {
+    const options = commands.flatMap(({ name, aliases = [], usage, summary }) =>
+      [name, ...(typed ? aliases : [])].map((word) => ({
+        line: `/${word}${usage ? ' ' : ''}`,
+        label: `/${word}`,
+        detail: summary,
+      })),
+    );
+    return line.trim() === '/' || typed ? bestFirst(options, `/${typed?.name ?? ''}`) : [];
+  }
+
+  const suggestions = typed && (await lookUp(commands, typed.name)?.suggest?.(chat, typed.args));
+  if (!typed || !suggestions) return [];
+  const options = suggestions.map(({ args, detail }) => ({
+    line: `/${typed.name} ${args}`,
+    label: args,
+    detail,
+  }));
+  return bestFirst(options, typed.args, true);
+}
+
+function bestFirst(options: Completion[], typed: string, searchDetail = false): Completion[] {
+  const wanted = typed.toLowerCase();
+  const rank = ({ label, detail = '' }: Completion): number => {
+    const name = label.toLowerCase();
+    const text = searchDetail ? `${name} ${detail.toLowerCase()}` : name;
+    return [name === wanted, name.startsWith(wanted), text.includes(wanted.replace(/^\//, ''))].indexOf(true);
+  };
+  return options
+    .filter((option) => rank(option) >= 0)
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, MAX_COMPLETIONS);
+}

@@ -1,0 +1,5 @@
+import type { Tool } from './tool.ts';
+
+export const builtInTools: Tool[] = Object.values(
+  import.meta.glob<Tool>('./*.tool.ts', { eager: true, import: 'default' }),
+);

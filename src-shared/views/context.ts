@@ -1,0 +1,111 @@
+import type { ChatRecord, RecordOf } from '../records/index.ts';
+
+export type SpokenRecord = RecordOf<'user' | 'assistant' | 'result' | 'briefing'>;
+
+/** A record as the model gets it. */
+export interface ContextEntry<Record extends SpokenRecord = SpokenRecord> {
+  record: Record;
+  /** Stands in for the record's text, attachments and images. */
+  note?: string;
+  /** Stands in for its images. */
+  caption?: string;
+  mark?: 'pinned' | 'dropped';
+}
+
+/** A message with the results of its calls. Context is only ever cut between exchanges. */
+export interface Exchange {
+  message: ContextEntry<RecordOf<'user' | 'assistant' | 'briefing'>>;
+  results: ContextEntry<RecordOf<'result'>>[];
+}
+
+export interface ModelContext {
+  compaction?: RecordOf<'compaction'>;
+  /** What the user pinned in the part that the summary covers. */
+  pinned: ContextEntry[];
+  exchanges: Exchange[];
+}
+
+/** What the model is to know of a branch. */
+export function contextOf(branch: readonly ChatRecord[]): ModelContext {
+  const changes = new Map<string, Omit<ContextEntry, 'record'>>();
+  const change = (id: string, patch: Omit<ContextEntry, 'record'>): unknown =>
+    changes.set(id, { ...changes.get(id), ...patch });
+  let compaction: RecordOf<'compaction'> | undefined;
+  for (const record of branch) {
+    if (record.type === 'compaction') compaction = record;
+    if (record.type === 'caption') change(record.target, { caption: record.text });
+    if (record.type === 'mark')
+      change(record.target, { mark: record.state === 'none' ? undefined : record.state });
+    if (record.type === 'elision')
+      for (const [id, note] of Object.entries(record.notes)) change(id, { note });
+  }
+  const entryOf = <Spoken extends SpokenRecord>(record: Spoken): ContextEntry<Spoken> => ({
+    record,
+    ...changes.get(record.id),
+  });
+
+  const start = compaction ? firstKeptIndex(branch, compaction) : 0;
+  const pinned = branch
+    .slice(0, start)
+    .flatMap((record) =>
+      changes.get(record.id)?.mark === 'pinned' && isSpoken(record) ? entryOf(record) : [],
+    );
+
+  const exchanges: Exchange[] = [];
+  const waiting = new Map<string, Exchange>();
+  for (const record of branch.slice(start)) {
+    if (record.type === 'result') {
+      waiting.get(record.call)?.results.push(entryOf(record));
+      waiting.delete(record.call);
+    } else if (isSpoken(record)) {
+      const exchange: Exchange = { message: entryOf(record), results: [] };
+      exchanges.push(exchange);
+      if (record.type === 'assistant') for (const { id } of record.calls) waiting.set(id, exchange);
+    }
+  }
+  return { compaction, pinned, exchanges };
+}
+
+export function entriesOf(exchanges: Exchange[]): ContextEntry[] {
+  return exchanges.flatMap(({ message, results }) => [message, ...results]);
+}
+
+export function isSpoken(record: ChatRecord): record is SpokenRecord {
+  return (
+    record.type === 'user' ||
+    record.type === 'assistant' ||
+    record.type === 'result' ||
+    record.type === 'briefing'
+  );
+}
+
+/** All that a record says in words, before any note replaces it. */
+export function wholeTextOf(record: SpokenRecord): string {
+  if (record.type === 'briefing') return `[From Cass, not the user: ${record.title}]\n${record.text}`;
+  if (record.type !== 'user') return record.text;
+  const attached = record.attachments?.map(
+    ({ name, text }) => `<attached name=${JSON.stringify(name)}>\n${text}\n</attached>`,
+  );
+  return [record.text, ...(attached ?? [])].filter(Boolean).join('\n\n');
+}
+
+/** What the model reads for an entry. */
+export function textOf({ record, note, caption, mark }: ContextEntry): string {
+  if (mark === 'dropped') return '[The user left this out of your context.]';
+  return note ?? [wholeTextOf(record), caption].filter(Boolean).join('\n\n');
+}
+
+export function imagesOf({
+  record,
+  note,
+  caption,
+  mark,
+}: ContextEntry): NonNullable<RecordOf<'user'>['images']> {
+  const replaced = mark === 'dropped' || note !== undefined || caption !== undefined;
+  return (!replaced && 'images' in record && record.images) || [];
+}
+
+function firstKeptIndex(branch: readonly ChatRecord[], compaction: RecordOf<'compaction'>): number {
+  const kept = branch.findLastIndex(({ id }) => id === compaction.firstKept);
+  return kept >= 0 ? kept : branch.lastIndexOf(compaction);
+}
