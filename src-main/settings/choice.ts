@@ -1,0 +1,75 @@
+import type { Engine } from '../core/engine.ts';
+import { UserError } from '../core/errors.ts';
+import { ENDPOINT, type Provider } from './providers.ts';
+
+/** Ollama has a model called `mistral`. These are its tags, not models of the provider Mistral. */
+const OLLAMA_MISTRAL = /^mistral:(latest|instruct|text|v?\d)/i;
+
+export interface ModelName {
+  name: string;
+  /** Set when the source also says whose model it is, so that `name` is not split. */
+  provider?: string;
+  /** The flag, variable or file that gave it. */
+  from: string;
+}
+
+/** The providers and default models that hold in one project. */
+export interface Scope {
+  engine: Engine;
+  providers: Provider[];
+  /** The id of the provider that gets a model name which no other provider lists. */
+  home?: string;
+  /** `home` gets every name without a provider, even those that another lists. */
+  homeTakesAll?: boolean;
+  model?: ModelName;
+  vision?: ModelName;
+}
+
+export interface Choice {
+  provider: Provider;
+  id: string;
+}
+
+export function providerIn(scope: Scope, id: string | null | undefined): Provider | undefined {
+  return scope.providers.find((provider) => provider.id === id);
+}
+
+export function requireProvider(scope: Scope, id: string): Provider {
+  const provider = providerIn(scope, id) ?? providerIn(scope, id.toLowerCase());
+  if (provider) return provider;
+  throw new UserError(`There is no provider called "${id}". Add it with /login or \`cass login\`.`);
+}
+
+/** Splits only on a known provider's id, since model names hold colons too. */
+export function splitRef(scope: Scope, given: string): { provider?: Provider; id: string } {
+  const ref = given.trim();
+  if (!ref) throw new UserError('The model name is empty. Give a name, or provider:model.');
+  const [prefix = '', id] = ref.split(/:(.*)/s);
+  if (id === undefined || OLLAMA_MISTRAL.test(ref)) return { id: ref };
+  const provider = providerIn(scope, prefix) ?? providerIn(scope, prefix.toLowerCase());
+  if (provider && !id) throw new UserError(`Name a model after "${ref}". /model lists them.`);
+  if (provider) return { provider, id: id.trim() };
+  if (prefix !== ENDPOINT) return { id: ref };
+  throw new UserError(
+    `${id} ran at an address that is not set now. Pass --base-url again, or choose a model with /model.`,
+  );
+}
+
+/** Undefined when nothing says whose model this is. */
+export function choiceFor(scope: Scope, { name, provider }: Omit<ModelName, 'from'>): Choice | undefined {
+  if (provider) {
+    const owner = requireProvider(scope, provider);
+    const isRef = name.startsWith(`${owner.id}:`) && !OLLAMA_MISTRAL.test(name);
+    return { provider: owner, id: isRef ? name.slice(owner.id.length + 1) : name };
+  }
+  const { provider: named, id } = splitRef(scope, name);
+  const home = providerIn(scope, scope.home);
+  const staysHome = scope.homeTakesAll || home?.models.includes(id);
+  const owner =
+    named ?? (staysHome ? home : (scope.providers.find(({ models }) => models.includes(id)) ?? home));
+  return owner && { provider: owner, id };
+}
+
+export function refOf({ provider, id }: Choice): string {
+  return `${provider.id}:${id}`;
+}

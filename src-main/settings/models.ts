@@ -1,0 +1,111 @@
+import type { ModelInfo } from '#shared/models.ts';
+import type { Chat } from '../chats/chat.ts';
+import type { Engine } from '../core/engine.ts';
+import { UserError } from '../core/errors.ts';
+import { perOwner } from '../core/owner.ts';
+import type { Project } from '../core/project.ts';
+import { connectModel } from '../providers/connect.ts';
+import type { Model } from '../providers/model.ts';
+import { loginEnvironment } from '../workspace/processes/environment.ts';
+import { choiceFor, providerIn, type Choice, type ModelName, type Scope } from './choice.ts';
+import { requireSoundFiles } from './home-files.ts';
+import { endpointOf, keySourceOf } from './keys.ts';
+import { knownListing } from './listings.ts';
+import { describeModel, modelEntryOf } from './model-info.ts';
+import type { Provider } from './providers.ts';
+import { scopeOf } from './scope.ts';
+
+/** A connection remembers what its server refused, so it is kept for as long as its settings stay the same. */
+const connectionsOf = perOwner((_engine: Engine) => new Map<string, { settings: string; model: Model }>());
+
+/** `ref` is a model's name or `provider:model`. Without it, this is the default model. */
+export async function resolveModel(project: Project, ref?: string): Promise<Model> {
+  const { engine } = project;
+  requireSoundFiles(engine);
+  return connectChoice(engine, await choose(await scopeOf(project), ref), engine.flags.contextWindow);
+}
+
+export async function resolveVisionModel(project: Project): Promise<Model | undefined> {
+  const scope = await scopeOf(project);
+  return scope.vision && connectChoice(project.engine, await chooseNamed(scope, scope.vision));
+}
+
+/** Null until a model is set up. It needs no key. */
+export async function currentModel({ project, engine, options }: Chat): Promise<ModelInfo | null> {
+  try {
+    return await describeModel(
+      engine,
+      await choose(await scopeOf(project), options.model),
+      engine.flags.contextWindow,
+    );
+  } catch (error) {
+    if (error instanceof UserError) return null;
+    throw error;
+  }
+}
+
+export async function choose(scope: Scope, ref?: string): Promise<Choice> {
+  const choice = ref === undefined ? await defaultChoice(scope) : await chooseNamed(scope, { name: ref });
+  if (choice) return choice;
+  throw new UserError(
+    'No model is set up yet. Add one with /login or `cass setup`, or pass --base-url and --model.',
+  );
+}
+
+export async function defaultChoice(scope: Scope): Promise<Choice | undefined> {
+  if (scope.model) return chooseNamed(scope, scope.model);
+  // The window offers what it finds and lets the user choose. A script cannot, so one key is enough for it.
+  const keyed = scope.engine.interactive ? [] : await providersWithKeys(scope);
+  const provider = providerIn(scope, scope.home) ?? (keyed.length === 1 ? keyed[0] : undefined);
+  const id = provider && (await suggestedModel(scope.engine, provider));
+  return provider && id ? { provider, id } : undefined;
+}
+
+export async function suggestedModel(engine: Engine, provider: Provider): Promise<string | undefined> {
+  const { catalogueOf } = await import('../providers/catalogue.ts');
+  const [best] = provider.preset ? await catalogueOf(provider.preset.id) : [];
+  return (
+    provider.models[0] ??
+    best?.id ??
+    (await knownListing(engine, provider)).find(({ tools }) => tools !== false)?.id
+  );
+}
+
+export async function providersWithKeys(scope: Scope): Promise<Provider[]> {
+  await loginEnvironment(scope.engine);
+  const sources = await Promise.all(scope.providers.map((provider) => keySourceOf(scope.engine, provider)));
+  return scope.providers.filter(
+    (_, index) => !['missing', 'none', 'codex'].includes(sources[index]?.type ?? 'none'),
+  );
+}
+
+async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promise<Choice> {
+  const choice = choiceFor(scope, model);
+  if (choice) return choice;
+
+  const id = model.name.trim();
+  const { catalogueOf } = await import('../providers/catalogue.ts');
+  const keyed = await providersWithKeys(scope);
+  for (const provider of keyed) {
+    const catalogue = provider.preset ? await catalogueOf(provider.preset.id) : [];
+    if (keyed.length === 1 || catalogue.some((facts) => facts.id === id)) return { provider, id };
+  }
+  throw new UserError(
+    `Cass cannot tell whose model "${id}" is. Write it as provider:model, as in ollama:${id}, or pass --base-url.`,
+  );
+}
+
+async function connectChoice(engine: Engine, choice: Choice, contextWindow?: number): Promise<Model> {
+  const endpoint = await endpointOf(engine, choice.provider);
+  if (modelEntryOf(engine, choice)?.reasoning?.request_format === 'reasoning_object')
+    endpoint.quirks = { ...endpoint.quirks, effort: 'reasoning_object' };
+  const info = await describeModel(engine, choice, contextWindow);
+
+  const connections = connectionsOf(engine);
+  const settings = JSON.stringify([endpoint, info]);
+  const known = connections.get(info.ref);
+  if (known?.settings === settings) return known.model;
+  const model = connectModel(endpoint, info, engine.fetch);
+  connections.set(info.ref, { settings, model });
+  return model;
+}
