@@ -3,7 +3,7 @@ import * as z from 'zod';
 /** Main validates `input`. `Output` exists only as a type, since views trust main. */
 export interface RequestSpec<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input;
-  output?: Output;
+  output?: () => Output;
 }
 
 interface RequestBuilder<Input extends z.ZodType> extends RequestSpec<Input, void> {

@@ -35,7 +35,7 @@ export const requests = {
 
 export type RequestName = keyof typeof requests;
 export type InputOf<Name extends RequestName> = z.infer<(typeof requests)[Name]['input']>;
-export type OutputOf<Name extends RequestName> = Required<(typeof requests)[Name]>['output'];
+export type OutputOf<Name extends RequestName> = ReturnType<NonNullable<(typeof requests)[Name]['output']>>;
 
 /** Errors travel as data, since neither IPC nor JSON carries an `Error`. */
 export type Reply = { ok: true; value: unknown } | { ok: false; message: string };
