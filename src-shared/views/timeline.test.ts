@@ -26,13 +26,13 @@ test('a notice alone makes no branch', () => {
   expect(draw([message('a', null), notice, message('b', 'a')], 'b')).toEqual(['a', 'b']);
 });
 
-test('a call shows its tool and target, even when its arguments are cut short', () => {
+test('each call is an entry, even one whose arguments are cut short', () => {
   const calls = [
     { id: '1', name: 'shell', arguments: '{"command": "echo \\"hi\\"\\nls"}' },
     { id: '2', name: 'write_file', arguments: '{"path":"a.ts","content":"cut' },
   ];
   const { entries } = toNode({ type: 'assistant', id: 'a', parent: null, at: 0, text: ' ', calls });
-  expect(entries.map(({ text }) => text)).toEqual(['shell echo "hi" ls', 'write_file a.ts']);
+  expect(entries.map(({ text }) => text)).toEqual(['Run echo "hi" ls', 'Write']);
 });
 
 test('any tree shows each record once and each leaf as a tip, in few lanes, with lines that meet', () => {

@@ -1,4 +1,5 @@
 import type { ChatRecord, Place, ToolCall } from '../records/index.ts';
+import { labelOfCall } from './tool-label.ts';
 
 const EXCERPT_LENGTH = 120;
 
@@ -70,10 +71,9 @@ function excerpt(text: string): string {
   return text.trimStart().slice(0, EXCERPT_LENGTH).replaceAll(/\s+/g, ' ').trimEnd();
 }
 
-/** The tool and its first text argument. The rest may be a whole file, so it is not parsed. */
 function describeCall(call: ToolCall): string {
-  const target = /:\s*"((?:[^"\\]|\\.)*)/.exec(call.arguments.slice(0, 2 * EXCERPT_LENGTH))?.[1] ?? '';
-  return excerpt(`${call.name} ${target.replaceAll(/\\[nrt]/g, ' ').replaceAll(/\\(.)/g, '$1')}`);
+  const { verb, target } = labelOfCall(call);
+  return excerpt(`${verb} ${target}`);
 }
 
 export interface TimelineOptions {

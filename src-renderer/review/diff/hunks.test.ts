@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdit, describes, linesIn, locate, sizeOf, withHunk } from './hunks.ts';
+import { describes, linesIn, locate, sizeOf, withHunk } from './hunks.ts';
 
 function hunksOf(before, after) {
   const hunks = [];
@@ -16,6 +16,7 @@ function hunksOf(before, after) {
   return hunks;
 }
 
+const applyEdit = (text, { span, lines }) => text.toSpliced(span.start - 1, sizeOf(span), ...lines);
 const lines = fc.array(fc.constantFrom('a', 'b', 'c', ''), { minLength: 1, maxLength: 20, size: 'max' });
 
 test('dropping hunks in any order gives the old text, and bringing them back the new', () => {

@@ -16,11 +16,6 @@ export interface DroppedHunk {
   lines: string[];
 }
 
-export interface LineEdit {
-  span: LineSpan;
-  lines: string[];
-}
-
 export function sizeOf({ start, end }: LineSpan): number {
   return end - start;
 }
@@ -31,10 +26,6 @@ export function keyOf({ before }: { before: LineSpan }): string {
 
 export function linesIn(lines: string[], { start, end }: LineSpan): string[] {
   return lines.slice(start - 1, end - 1);
-}
-
-export function applyEdit(lines: string[], edit: LineEdit): string[] {
-  return lines.slice(0, edit.span.start - 1).concat(edit.lines, lines.slice(edit.span.end - 1));
 }
 
 export function countLines(hunks: Hunk[]): { added: number; removed: number } {

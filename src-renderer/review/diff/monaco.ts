@@ -1,4 +1,4 @@
-// Only `diff-editor.tsx` and what it imports may import this file: it is 3 MB, loaded on first use.
+// 3 MB, so it loads on first use: outside `diff-editor.tsx`, import only types from `session.ts`.
 import { editor, languages } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/bracketMatching/register';
@@ -16,7 +16,7 @@ import 'monaco-editor/features/unicodeHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/register.all';
 
-export { editor, MarkerSeverity, Range, type IDisposable, type IRange } from 'monaco-editor/editor';
+export { editor, MarkerSeverity, Range, type IDisposable } from 'monaco-editor/editor';
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
@@ -41,6 +41,7 @@ export function createDiffEditor(container: HTMLElement): editor.IStandaloneDiff
     lineHeight: 20,
     lineNumbersMinChars: 3,
     lineDecorationsWidth: 18,
+    selectOnLineNumbers: false,
     glyphMargin: false,
     folding: false,
     minimap: { enabled: false },
@@ -61,7 +62,7 @@ export function createDiffEditor(container: HTMLElement): editor.IStandaloneDiff
     renderOverviewRuler: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
-    renderSideBySideInlineBreakpoint: 860,
+    renderSideBySideInlineBreakpoint: 760,
     hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 },
   });
 }

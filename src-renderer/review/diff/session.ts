@@ -1,6 +1,5 @@
 import { createStore } from 'zustand/vanilla';
 import {
-  applyEdit,
   countLines,
   describes,
   linesIn,
@@ -9,10 +8,9 @@ import {
   withHunk,
   type DroppedHunk,
   type Hunk,
-  type LineEdit,
   type LineSpan,
 } from './hunks.ts';
-import { editor, languageOf, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
+import { createDiffEditor, editor, languageOf, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
 
 /** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
 const INLINE_REMOVED_LIMIT = 800;
@@ -45,34 +43,33 @@ interface SessionState {
   hunks?: Hunk[];
   /** The cursor's line in the new text. */
   line: number;
-  /** The line of the new text under the pointer. */
-  hovered?: number;
 }
 
-/** One file in the diff editor. It owns the Monaco models, and speaks in lines and hunks. */
+/** One file in the diff editor. It owns the editor and its models, and speaks in lines and hunks. */
 export class DiffSession {
   readonly state = createStore<SessionState>(() => ({ line: 1 }));
   readonly view: editor.ICodeEditor;
+  readonly #diff: editor.IStandaloneDiffEditor;
+  readonly #path: string;
   readonly #before: editor.ITextModel;
   readonly #after: editor.ITextModel;
   readonly #owned: IDisposable[];
+  #onCommentRequest?: (line: number) => void;
 
-  constructor(
-    private readonly diff: editor.IStandaloneDiffEditor,
-    { path, before, after }: DiffTexts,
-  ) {
+  constructor(container: HTMLElement, { path, before, after }: DiffTexts) {
+    const diff = createDiffEditor(container);
     const language = languageOf(path);
+    this.#diff = diff;
+    this.#path = path;
     this.view = diff.getModifiedEditor();
     this.#before = editor.createModel(before ?? '', language);
     this.#after = editor.createModel(after ?? '', language);
     const model = diff.createViewModel({ original: this.#before, modified: this.#after });
     const oneSided = before === null || after === null;
     const layOut = (removed: number): void =>
-      diff.updateOptions({
+      this.#configure({
         renderSideBySide: !oneSided || removed > INLINE_REMOVED_LIMIT,
         useInlineViewWhenSpaceIsLimited: removed <= INLINE_REMOVED_LIMIT,
-        originalAriaLabel: `${path} before`,
-        modifiedAriaLabel: `${path} after`,
       });
 
     layOut(this.#before.getLineCount());
@@ -89,10 +86,13 @@ export class DiffSession {
       this.view.onDidChangeCursorPosition(({ position }) =>
         this.state.setState({ line: position.lineNumber }),
       ),
-      this.view.onMouseMove(({ target }) => {
-        const onLine = target.position && !target.element?.closest('.view-zones, .margin-view-zones');
-        this.state.setState({ hovered: onLine ? target.position?.lineNumber : undefined });
+      this.view.onMouseUp(({ target }) => {
+        const { GUTTER_LINE_NUMBERS, GUTTER_LINE_DECORATIONS } = editor.MouseTargetType;
+        if (target.type === GUTTER_LINE_NUMBERS || target.type === GUTTER_LINE_DECORATIONS)
+          this.requestComment(target.position.lineNumber);
       }),
+      { dispose: () => diff.setModel(null) },
+      diff,
       model,
       this.#before,
       this.#after,
@@ -107,34 +107,45 @@ export class DiffSession {
     return this.#after.getLineCount();
   }
 
+  get lines(): string[] {
+    return this.#after.getLinesContent();
+  }
+
   lineText(line: number): string {
     return this.#after.getLineContent(Math.min(line, this.lineCount));
   }
 
-  onEdit(listener: (shifts: LineShift[]) => void): IDisposable {
-    return this.#after.onDidChangeContent(({ changes }) =>
-      listener(
-        changes.map(({ range, text }) => ({
-          first: range.startLineNumber,
-          // An edit that ends at the start of a line only pushes that line along.
-          last: range.endLineNumber - (range.endColumn === 1 ? 1 : 0),
-          shift: text.split('\n').length - 1 - (range.endLineNumber - range.startLineNumber),
-        })),
-      ),
-    );
+  onEdit(listener: (shifts: LineShift[]) => void): () => void {
+    const listening = this.#after.onDidChangeContent(({ changes }) => listener(changes.map(toShift)));
+    return () => listening.dispose();
+  }
+
+  requestComment(line: number): void {
+    this.#onCommentRequest?.(Math.min(line, this.lineCount));
+  }
+
+  onCommentRequest(listener: (line: number) => void): () => void {
+    this.#onCommentRequest = listener;
+    return () => (this.#onCommentRequest = undefined);
+  }
+
+  setEditable(editable: boolean): void {
+    this.#configure({ readOnly: !editable });
   }
 
   goTo(line: number): void {
-    const lineNumber = Math.min(line, this.lineCount);
-    this.view.setPosition({ lineNumber, column: 1 });
-    this.view.revealLineNearTop(lineNumber, editor.ScrollType.Immediate);
+    this.view.setPosition({ lineNumber: Math.min(line, this.lineCount), column: 1 });
+    this.reveal(line);
     this.state.setState({ line });
   }
 
-  /** The new text as it would be without `hunk`. */
-  textWithout(hunk: Hunk): string {
-    const lines = linesIn(this.#before.getLinesContent(), hunk.before);
-    return applyEdit(this.#after.getLinesContent(), { span: hunk.after, lines }).join(this.#after.getEOL());
+  /** Scrolls by the line above, so that the removed lines between the two come into view. */
+  reveal(line: number): void {
+    const top = line > 1 ? this.view.getTopForLineNumber(Math.min(line - 1, this.lineCount)) : 0;
+    const offset = top - this.view.getScrollTop();
+    const { height } = this.view.getLayoutInfo();
+    if (offset < 0 || offset > height / 2)
+      this.view.setScrollTop(top - height / 5, editor.ScrollType.Immediate);
   }
 
   /** Puts the old lines back. Does nothing while the diff is catching up with typing. */
@@ -142,7 +153,7 @@ export class DiffSession {
     const { hunks } = this.state.getState();
     if (!hunks?.includes(hunk) || !this.#isCurrent(hunks)) return undefined;
     const lines = linesIn(this.#after.getLinesContent(), hunk.after);
-    this.replace({ span: hunk.after, lines: linesIn(this.#before.getLinesContent(), hunk.before) });
+    this.replace(hunk.after, linesIn(this.#before.getLinesContent(), hunk.before));
     this.state.setState({ hunks: withHunk(hunks, hunk, sizeOf(hunk.before), false) });
     return { before: hunk.before, lines };
   }
@@ -151,12 +162,12 @@ export class DiffSession {
     const { hunks } = this.state.getState();
     const after = hunks && this.#isCurrent(hunks) && locate(hunks, before);
     if (!after) return;
-    this.replace({ span: after, lines });
+    this.replace(after, lines);
     this.state.setState({ hunks: withHunk(hunks, { before, after }, lines.length, true) });
   }
 
   /** Replaces whole lines, as one step of the editor's undo. */
-  replace({ span, lines }: LineEdit): void {
+  replace(span: LineSpan, lines: string[]): void {
     const count = this.lineCount;
     const endOf = (line: number): number => this.#after.getLineMaxColumn(line);
     // The last line has no break of its own, so an edit that reaches it takes the break before it.
@@ -190,8 +201,13 @@ export class DiffSession {
   }
 
   dispose(): void {
-    if (this.diff.getModel()?.modified === this.#after) this.diff.setModel(null);
     for (const owned of this.#owned) owned.dispose();
+  }
+
+  /** Monaco forgets the names of its text boxes at every update that does not repeat them. */
+  #configure(options: editor.IDiffEditorOptions): void {
+    const names = { originalAriaLabel: `${this.#path} before`, modifiedAriaLabel: `${this.#path} after` };
+    this.#diff.updateOptions({ ...options, ...names });
   }
 
   #isCurrent(hunks: Hunk[]): boolean {
@@ -208,5 +224,14 @@ function toHunk(change: editor.ILineChange): Hunk {
   return {
     before: toSpan(change.originalStartLineNumber, change.originalEndLineNumber),
     after: toSpan(change.modifiedStartLineNumber, change.modifiedEndLineNumber),
+  };
+}
+
+function toShift({ range, text }: editor.IModelContentChange): LineShift {
+  return {
+    first: range.startLineNumber,
+    // An edit that ends at the start of a line only pushes that line along.
+    last: range.endLineNumber - (range.endColumn === 1 ? 1 : 0),
+    shift: text.split('\n').length - 1 - (range.endLineNumber - range.startLineNumber),
   };
 }

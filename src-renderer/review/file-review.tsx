@@ -1,0 +1,233 @@
+import { Check, FileX, Info, MessageSquarePlus, TriangleAlert, Undo2, X } from 'lucide-react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { ProposedFile } from '#shared/approvals.ts';
+import type { ChangedFile, FileTexts } from '#shared/contract/changes.ts';
+import { useRequest } from '../engine/index.ts';
+import { Banner, Button, IconButton, Loaded, Tooltip } from '../ui/index.ts';
+import { DiffView } from './diff/diff-view.tsx';
+import { countLines, keyOf, locate, type Hunk } from './diff/hunks.ts';
+import type { DiffSession } from './diff/session.ts';
+import { useHunks } from './diff/use-hunks.ts';
+import { updateFile, type FileDraft } from './drafts.ts';
+import { FileHeader } from './file-browser.tsx';
+import { Bar, HunkBars } from './hunk-bars.tsx';
+import { useKeys } from './key-scope.tsx';
+import { LineComments } from './line-comments.tsx';
+
+interface FileReviewProps {
+  chat: string;
+  file: ProposedFile & ChangedFile;
+  draft: FileDraft;
+  /** The user has been through this file. */
+  onDone: () => void;
+}
+
+export function FileReview(props: FileReviewProps): ReactNode {
+  const { chat, file, draft, onDone } = props;
+  const texts = useProposedTexts(file);
+  const [resets, setResets] = useState(0);
+  const judge = (verdict: FileDraft['verdict']): void => {
+    updateFile(chat, file, () => ({ verdict }));
+    if (verdict) onDone();
+  };
+  const reset = (): void => {
+    updateFile(chat, file, () => ({ edited: undefined, kept: [], dropped: [] }));
+    setResets(resets + 1);
+  };
+  const dropped = draft.verdict === 'dropped';
+  useKeys({ 'Shift+A': () => judge('kept'), 'Shift+X': () => judge(dropped ? undefined : 'dropped') });
+
+  return (
+    <>
+      <FileHeader file={file}>
+        {draft.edited && <IconButton icon={Undo2} label="Go back to the proposal" onClick={reset} />}
+        <IconButton
+          icon={X}
+          label="Drop file"
+          shortcut="Shift+X"
+          aria-pressed={dropped}
+          onClick={() => judge(dropped ? undefined : 'dropped')}
+        />
+        <IconButton
+          icon={Check}
+          label="Keep file"
+          shortcut="Shift+A"
+          aria-pressed={draft.verdict === 'kept'}
+          onClick={() => judge('kept')}
+        />
+      </FileHeader>
+      {file.warning && (
+        <Banner tone="warning" icon={TriangleAlert}>
+          {file.warning}
+        </Banner>
+      )}
+      {dropped && (
+        <Banner tone="neutral" icon={FileX}>
+          Dropped: this file will stay as it is.
+        </Banner>
+      )}
+      <Loaded query={texts}>{(loaded) => <Proposal key={resets} {...props} texts={loaded} />}</Loaded>
+    </>
+  );
+}
+
+function useProposedTexts({ before, after }: ProposedFile): {
+  data: FileTexts | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+} {
+  const old = useRequest('blob.text', { blob: before ?? '' }, { enabled: !!before, staleTime: Infinity });
+  const next = useRequest('blob.text', { blob: after ?? '' }, { enabled: !!after, staleTime: Infinity });
+  const loading = old.isLoading || next.isLoading;
+  const binary = old.data === null || next.data === null;
+  return {
+    data: loading ? undefined : { before: old.data ?? null, after: next.data ?? null, binary },
+    error: old.error ?? next.error,
+    refetch: () => [old, next].filter(({ error }) => error).map((query) => query.refetch()),
+  };
+}
+
+/** Monaco gives every line the same ending, so endings cannot tell an edited text from an untouched one. */
+function sameLines(a: string | null, b: string | null): boolean {
+  return a?.replaceAll(/\r\n?/g, '\n') === b?.replaceAll(/\r\n?/g, '\n');
+}
+
+type ProposalProps = FileReviewProps & { texts: FileTexts };
+
+function Proposal(props: ProposalProps): ReactNode {
+  const { chat, file, draft, texts } = props;
+  const [start] = useState(draft.edited?.text ?? texts.after);
+  const editable = texts.after !== null && draft.verdict !== 'dropped';
+  return (
+    <>
+      {!texts.binary && sameLines(texts.before, texts.after) && (
+        <Banner tone="neutral" icon={Info}>
+          Only the line endings or the encoding change.
+        </Banner>
+      )}
+      <DiffView {...texts} path={file.path} after={start} editable={editable} commentable>
+        {(session) => (
+          <>
+            <Editing {...props} session={session} />
+            {editable && file.kind === 'modified' && <HunkChoices {...props} session={session} />}
+            <LineComments
+              session={session}
+              path={file.path}
+              comments={draft.comments}
+              onChange={(change) =>
+                updateFile(chat, file, ({ comments }) => ({ comments: change(comments) }))
+              }
+            />
+          </>
+        )}
+      </DiffView>
+    </>
+  );
+}
+
+/** Keeps the draft equal to what the editor shows, which is what will be written. */
+function Editing({ chat, file, texts, session }: ProposalProps & { session: DiffSession }): null {
+  const { ready, hunks } = useHunks(session);
+  const saveText = useEffectEvent(() => {
+    const { text } = session;
+    const edited = sameLines(text, texts.after)
+      ? undefined
+      : { text, asBefore: sameLines(text, texts.before) };
+    updateFile(chat, file, () => ({ edited }));
+  });
+  const saveCounts = useEffectEvent(() => updateFile(chat, file, () => ({ counts: countLines(hunks) })));
+  useEffect(() => session.onEdit(() => saveText()), [session]);
+  useEffect(() => (ready ? saveCounts() : undefined), [ready, hunks]);
+  return null;
+}
+
+function HunkChoices({
+  chat,
+  file,
+  draft,
+  session,
+  onDone,
+}: ProposalProps & { session: DiffSession }): ReactNode {
+  const { ready, hunks, current } = useHunks(session);
+  const isKept = (hunk: Hunk): boolean => draft.verdict === 'kept' || draft.kept.includes(keyOf(hunk));
+
+  const moveOn = (from: Hunk): void => {
+    const { hunks: left = [] } = session.state.getState();
+    const open = left.filter((hunk) => keyOf(hunk) !== keyOf(from) && !isKept(hunk));
+    const next = open.find(({ before }) => before.start > from.before.start) ?? open[0];
+    if (next) return session.goTo(next.after.start);
+    updateFile(chat, file, () => ({ verdict: left.length > 0 ? 'kept' : undefined }));
+    onDone();
+  };
+  const keep = (hunk?: Hunk): void => {
+    if (!hunk) return;
+    updateFile(chat, file, ({ kept }) => ({ kept: [...kept, keyOf(hunk)] }));
+    moveOn(hunk);
+  };
+  const drop = (hunk?: Hunk): void => {
+    const taken = hunk && session.drop(hunk);
+    if (!taken) return;
+    updateFile(chat, file, ({ dropped }) => ({
+      dropped: [...dropped.filter((other) => keyOf(other) !== keyOf(taken)), taken],
+    }));
+    moveOn(hunk);
+  };
+  const stillDropped = (ready ? draft.dropped : []).flatMap((dropped) => {
+    const span = locate(hunks, dropped.before);
+    return span ? [{ dropped, line: span.start }] : [];
+  });
+  const last = stillDropped.at(-1);
+  useKeys({
+    A: () => keep(hunks[current]),
+    X: () => drop(hunks[current]),
+    U: () => last && session.bringBack(last.dropped),
+  });
+
+  return (
+    <>
+      <HunkBars session={session}>
+        {(hunk, isCurrent) => (
+          <>
+            <IconButton
+              icon={MessageSquarePlus}
+              label="Comment"
+              shortcut="C"
+              size="sm"
+              tabIndex={isCurrent ? 0 : -1}
+              onClick={() => session.requestComment(hunk.after.start)}
+            />
+            <Tooltip label="Leave these lines as they were" shortcut="X">
+              <Button
+                variant="quiet"
+                size="sm"
+                icon={X}
+                tabIndex={isCurrent ? 0 : -1}
+                onClick={() => drop(hunk)}
+              >
+                Drop
+              </Button>
+            </Tooltip>
+            <Tooltip label="Take this change and go to the next" shortcut="A">
+              <Button
+                variant="quiet"
+                size="sm"
+                icon={Check}
+                tabIndex={isCurrent ? 0 : -1}
+                onClick={() => keep(hunk)}
+              >
+                {isKept(hunk) ? <span className="text-success">Kept</span> : 'Keep'}
+              </Button>
+            </Tooltip>
+          </>
+        )}
+      </HunkBars>
+      {stillDropped.map(({ dropped, line }) => (
+        <Bar key={keyOf(dropped)} session={session} line={line} label="Dropped change">
+          <Button variant="quiet" size="sm" icon={Undo2} onClick={() => session.bringBack(dropped)}>
+            Bring back
+          </Button>
+        </Bar>
+      ))}
+    </>
+  );
+}

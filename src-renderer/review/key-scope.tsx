@@ -1,0 +1,79 @@
+import clsx from 'clsx';
+import {
+  createContext,
+  useCallback,
+  useContext,
+  useEffect,
+  useState,
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
+import { isShortcut } from '../ui/index.ts';
+
+type Keys = Record<string, (() => void) | undefined>;
+
+interface Scope {
+  keys: Set<Keys>;
+  element: HTMLElement | null;
+}
+
+const ScopeContext = createContext<Scope>({ keys: new Set(), element: null });
+
+export function isTyping(target: EventTarget | null): boolean {
+  return (
+    target instanceof Element &&
+    target.closest('input:not([type=checkbox], [type=radio]), textarea, select, .monaco-editor') !== null
+  );
+}
+
+/** A part of the window where single letters are commands. While typing they are text, and Esc stops typing. */
+export function KeyScope({ className, children, ...rest }: ComponentProps<'section'>): ReactNode {
+  const [scope] = useState<Scope>(() => ({ keys: new Set(), element: null }));
+
+  // Events from dialogs and menus also bubble here, through their portals.
+  const isInside = ({ currentTarget, target }: KeyboardEvent): boolean =>
+    currentTarget.contains(target as Node);
+  const handle = (event: KeyboardEvent, run: () => void): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    run();
+  };
+
+  return (
+    <section
+      ref={(element) => void (scope.element = element)}
+      tabIndex={0}
+      className={clsx('flex min-h-0 flex-1 flex-col -outline-offset-2', className)}
+      onKeyDownCapture={(event) => {
+        const typing = isTyping(event.target);
+        const [, run] =
+          [...scope.keys]
+            .flatMap((keys) => Object.entries(keys))
+            .find(([key]) => (!typing || key.startsWith('Mod+')) && isShortcut(event, key)) ?? [];
+        if (run && isInside(event)) handle(event, run);
+      }}
+      onKeyDown={(event) => {
+        if (event.key === 'Escape' && isTyping(event.target) && isInside(event))
+          handle(event, () => scope.element?.focus());
+      }}
+      {...rest}
+    >
+      <ScopeContext value={scope}>{children}</ScopeContext>
+    </section>
+  );
+}
+
+export function useKeys(keys: Keys): void {
+  const scope = useContext(ScopeContext);
+  useEffect(() => {
+    scope.keys.add(keys);
+    return () => void scope.keys.delete(keys);
+  });
+}
+
+/** For a control that is about to go: focus would otherwise fall out of the scope, and its keys with it. */
+export function useFocusScope(): () => void {
+  const scope = useContext(ScopeContext);
+  return useCallback(() => scope.element?.focus(), [scope]);
+}
