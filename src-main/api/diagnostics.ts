@@ -1,4 +1,6 @@
 import type { diagnosticsRequests } from '#shared/contract/diagnostics.ts';
 import type { Handlers } from './handlers.ts';
 
-export const diagnosticsHandlers: Handlers<typeof diagnosticsRequests> = {};
+export const diagnosticsHandlers: Handlers<typeof diagnosticsRequests> = {
+  'diagnostics.proposal': () => [],
+};

@@ -1,4 +1,5 @@
-import type { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
+import { splitLines } from './lines.ts';
 
 /** `removed` lines at line `before` of the old text became `added` lines at line `after` of the new. From 0. */
 export interface Hunk {
@@ -8,25 +9,16 @@ export interface Hunk {
   added: number;
 }
 
-export type AlignLimit = { maxEditLength: number } | { timeout: number };
+type AlignLimit = { maxEditLength: number } | { timeout: number };
 
-/**
- * Undefined when `limit` is reached. A worker runs this function's source, so it may use nothing outside
- * itself.
- */
-export function alignLines(
-  diff: typeof diffArrays,
-  before: string,
-  after: string,
-  limit: AlignLimit,
-): Hunk[] | undefined {
-  const oldLines = before.match(/[^\n]*\n|[^\n]+/g) ?? ([] as string[]);
-  const newLines = after.match(/[^\n]*\n|[^\n]+/g) ?? ([] as string[]);
+/** Undefined when `limit` is reached. */
+export function alignLines(before: string, after: string, limit: AlignLimit): Hunk[] | undefined {
+  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
   // A line that only one side has cannot match. Without those lines, even a full rewrite is quick.
   const [oldSet, newSet] = [new Set(oldLines), new Set(newLines)];
   const oldShared = [...oldLines.keys()].filter((index) => newSet.has(oldLines[index] ?? ''));
   const newShared = [...newLines.keys()].filter((index) => oldSet.has(newLines[index] ?? ''));
-  const runs = diff(
+  const runs = diffArrays(
     oldShared.map((index) => oldLines[index]),
     newShared.map((index) => newLines[index]),
     limit as { timeout: number },

@@ -60,14 +60,14 @@ async function legacyEncoding(bytes: Buffer): Promise<Encoding> {
     .analyse(sample)
     .map((match): string => match.name)
     .filter((guess) => !/^(?:UTF-(?:16|32)|ASCII)/.test(guess) && iconv.encodingExists(guess))
-    .find((guess) => guess === 'UTF-8' || iconv.encode(iconv.decode(sample, guess), guess).equals(sample));
+    .find((guess) => guess === 'UTF-8' || sample.equals(iconv.encode(iconv.decode(sample, guess), guess)));
   if (name === 'UTF-8') return UTF8;
   const page = name ?? 'ISO-8859-1';
   return {
     ...UTF8,
     name: page,
     decode: (part) => iconv.decode(part, page),
-    encode: (text) => iconv.encode(text, page),
+    encode: (text) => Buffer.from(iconv.encode(text, page)),
   };
 }
 

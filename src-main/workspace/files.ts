@@ -1,9 +1,18 @@
-import type { Stats } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
+import { readFile, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode, nullIfMissing, UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { disk } from './disk.ts';
 import { resolvePath } from './paths.ts';
 
 export const MAX_WHOLE_FILE = 32 * 1024 * 1024;
@@ -39,7 +48,7 @@ export function formatSize(bytes: number): string {
 /** Null when nothing is there. */
 export function statPath(path: string): Stats | null {
   try {
-    return disk.statSync(path, { throwIfNoEntry: false }) ?? null;
+    return statSync(path, { throwIfNoEntry: false }) ?? null;
   } catch (error) {
     return nullIfMissing(explainUnlessMissing(error, path));
   }
@@ -62,7 +71,7 @@ export async function readWhole(path: string): Promise<Buffer | null> {
         'Read it in ranges, and change it with a command.',
     );
   try {
-    return stats.size <= SMALL_FILE ? disk.readFileSync(path) : await disk.promises.readFile(path);
+    return stats.size <= SMALL_FILE ? readFileSync(path) : await readFile(path);
   } catch (error) {
     return nullIfMissing(explainUnlessMissing(error, path));
   }
@@ -87,14 +96,14 @@ export async function writeAtomically(
   const keptMode = mode ?? existing?.mode;
   const options = { flag: 'wx', mode: keptMode === undefined ? 0o666 : 0o600 };
   try {
-    if (!existing) disk.mkdirSync(dirname(target), { recursive: true });
-    if (content.length <= SMALL_FILE) disk.writeFileSync(partial, content, options);
-    else await disk.promises.writeFile(partial, content, options);
+    if (!existing) mkdirSync(dirname(target), { recursive: true });
+    if (content.length <= SMALL_FILE) writeFileSync(partial, content, options);
+    else await writeFile(partial, content, options);
     if (existing) keepOwner(partial, existing);
-    if (keptMode !== undefined) disk.chmodSync(partial, keptMode & 0o7777);
+    if (keptMode !== undefined) chmodSync(partial, keptMode & 0o7777);
     await replace(partial, target);
   } catch (error) {
-    await disk.promises.unlink(partial).catch(() => {});
+    await unlink(partial).catch(() => {});
     throw explainFailure(error, 'write', path);
   }
 }
@@ -102,7 +111,7 @@ export async function writeAtomically(
 function keepOwner(path: string, { uid, gid }: Stats): void {
   if (!process.getuid || (uid === process.getuid() && gid === process.getgid?.())) return;
   try {
-    disk.chownSync(path, uid, gid);
+    chownSync(path, uid, gid);
   } catch (error) {
     // Only root may give a file away.
     if (!hasCode(error, 'EPERM', 'EINVAL', 'ENOSYS')) throw error;
@@ -113,7 +122,7 @@ function keepOwner(path: string, { uid, gid }: Stats): void {
 async function replace(partial: string, target: string): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      return disk.renameSync(partial, target);
+      return renameSync(partial, target);
     } catch (error) {
       const held = process.platform === 'win32' && hasCode(error, 'EPERM', 'EBUSY', 'EACCES');
       if (!held || tries === RENAME_TRIES) throw error;

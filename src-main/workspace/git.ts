@@ -131,3 +131,15 @@ export async function currentGitBranch(root: string): Promise<string | undefined
   if (head) return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1];
   return dirname(root) === root ? undefined : currentGitBranch(dirname(root));
 }
+
+/** Git writes an unusual path in double quotes, with C's escapes. */
+export function unquoteGitPath(name: string): string {
+  if (!/^".*"$/.test(name)) return name;
+  const escapes: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+  const bytes = Buffer.from(name.slice(1, -1))
+    .toString('latin1')
+    .replaceAll(/\\([0-7]{3}|.)/g, (_escape, code: string) =>
+      code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (escapes[code] ?? code),
+    );
+  return Buffer.from(bytes, 'latin1').toString();
+}

@@ -1,10 +1,9 @@
-import { alignLines, type Hunk } from './align-lines.ts';
+import type { Hunk } from './align-lines.ts';
 import { countLines } from './lines.ts';
 
 /** Within both limits, a comparison takes a few milliseconds. */
 const INLINE_CHARACTERS = 200_000;
 const INLINE_EDITS = 200;
-const WORKER_TIMEOUT_MS = 3000;
 const STRIDE = 4096;
 
 /** The lines that differ. Past the time limit, all from the first difference to the last are one hunk. */
@@ -48,28 +47,15 @@ function sharedTail(a: string, b: string): number {
 
 async function align(before: string, after: string): Promise<Hunk[] | undefined> {
   if (before.length + after.length <= INLINE_CHARACTERS) {
-    const { diffArrays } = await import('diff/lib/diff/array.js');
-    const hunks = alignLines(diffArrays, before, after, { maxEditLength: INLINE_EDITS });
+    const { alignLines } = await import('./align-lines.ts');
+    const hunks = alignLines(before, after, { maxEditLength: INLINE_EDITS });
     if (hunks) return hunks;
   }
-  return alignInWorker(before, after);
-}
-
-/** The worker starts from source text, so it runs alike from a bundle, an asar archive and a test. */
-async function alignInWorker(before: string, after: string): Promise<Hunk[] | undefined> {
-  const [{ Worker }, { default: library }] = await Promise.all([
+  const [{ Worker }, { default: workerPath }] = await Promise.all([
     import('node:worker_threads'),
-    import('../../node_modules/diff/dist/diff.min.js?raw'),
+    import('./align-lines.worker.ts?worker-path'),
   ]);
-  const source = `
-    const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
-    const library = {};
-    new Function('exports', 'module', workerData.library)(library, {});
-    parentPort.postMessage((${alignLines.toString()})(library.diffArrays, ...workerData.input));`;
-  const input = [before, after, { timeout: WORKER_TIMEOUT_MS }];
   return new Promise((resolve, reject) => {
-    new Worker(source, { eval: true, execArgv: [], workerData: { library, input } })
-      .once('message', resolve)
-      .once('error', reject);
+    new Worker(workerPath, { workerData: { before, after } }).once('message', resolve).once('error', reject);
   });
 }

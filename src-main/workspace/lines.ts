@@ -24,8 +24,3 @@ export function lineReader(text: string): (from: number, to: number) => string {
   };
   return (from, to) => text.slice(seek(from), seek(to));
 }
-
-/** `3 lines`, `1 line`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}

@@ -1,7 +1,7 @@
+import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.ts';
-import { disk } from './disk.ts';
 
 const MAX_LINKS = 40;
 const MAX_PATH_LENGTH = 4096;
@@ -14,7 +14,7 @@ export function resolvePath(root: string, given: string): string {
   let links = 0;
   const real = (path: string): string => {
     try {
-      return disk.realpathSync.native(path);
+      return realpathSync.native(path);
     } catch {
       if (dirname(path) === path) return path;
     }
@@ -35,7 +35,7 @@ function from(folder: string, path: string): string {
 
 function linkTarget(path: string): string | undefined {
   try {
-    return disk.readlinkSync(path);
+    return readlinkSync(path);
   } catch {
     return undefined;
   }

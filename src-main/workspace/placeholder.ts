@@ -1,4 +1,5 @@
-import { counted, countLines } from './lines.ts';
+import { count } from '#shared/words.ts';
+import { countLines } from './lines.ts';
 
 const COMMENT = /^[ \t]*(?:\/\/|#|\/\*|\*|<!--|--|;|%|\{\/\*|\(\*|\[|\(|\.\.\.|…).{0,160}$/gm;
 const ELLIPSIS = /\.\.\.|…/;
@@ -24,7 +25,7 @@ export function placeholderWarning(before: Buffer | null, after: Buffer | null):
   const fresh = placeholders(newText).find((line) => !known.has(line));
   if (fresh === undefined) return undefined;
   const lost = countLines(oldText) - countLines(newText);
-  const loss = lost > 0 ? `removes ${counted(lost, 'line')}` : 'shortens the file';
+  const loss = lost > 0 ? `removes ${count(lost, 'line')}` : 'shortens the file';
   return `This change ${loss} and adds “${fresh}”, which looks like a placeholder for real code.`;
 }
 

@@ -27,9 +27,7 @@ export async function ripgrep(
 ): Promise<void> {
   const { rgPath } = await import('@vscode/ripgrep');
   signal?.throwIfAborted();
-  // A program cannot run from inside an archive, so the package keeps a copy beside it.
-  const program = rgPath.replace(/\.asar(?=[/\\])/, '.asar.unpacked');
-  const child = spawn(program, [...WALK, ...args], {
+  const child = spawn(rgPath, [...WALK, ...args], {
     cwd,
     signal,
     stdio: ['ignore', 'pipe', 'pipe'],

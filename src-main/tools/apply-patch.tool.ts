@@ -1,0 +1,65 @@
+import { lstatSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { UserError } from '../core/errors.ts';
+import { applyHunks } from '../workspace/editing/apply-hunks.ts';
+import { parsePatch, type FilePatch } from '../workspace/editing/parse-patch.ts';
+import { editableText } from '../workspace/editing/replace.ts';
+import { missingPathError } from '../workspace/missing.ts';
+import { resolvePath } from '../workspace/paths.ts';
+import { rewriteText } from '../workspace/text.ts';
+import { defineTool, type Draft } from './tool.ts';
+
+export default defineTool({
+  name: 'apply_patch',
+  description:
+    'Apply a unified diff to one or more files, all or nothing: --- a/PATH, +++ b/PATH, then @@ hunks with 3 lines of context. /dev/null as a path creates or deletes.',
+  input: z.object({ patch: z.string() }),
+  listing: 'roomy',
+  effect: 'edit',
+  paths: ({ patch }) => [
+    ...new Set(parsePatch(patch).flatMap(({ from, to }) => [from ?? [], to ?? []].flat())),
+  ],
+
+  async propose({ patch }, draft, { project: { root } }) {
+    const remarks: string[] = [];
+    for (const file of parsePatch(patch)) remarks.push(...(await applyFile(file, draft, root)));
+    return remarks.join('\n') || undefined;
+  },
+});
+
+async function applyFile(
+  { from, to, hunks, setsMode }: FilePatch,
+  draft: Draft,
+  root: string,
+): Promise<string[]> {
+  const original = from === null ? null : await draft.read(from);
+  if (from !== null && !original) throw await missingPathError(root, resolvePath(root, from));
+  if (to !== null && to !== from && (await draft.read(to)))
+    throw new UserError(`${to} exists already. Patch it as it is, or replace it with write_file.`);
+
+  const name = to ?? from ?? '';
+  const current = original && hunks.length > 0 ? await editableText(name, original) : '';
+  const { text, remarks } = await applyHunks(name, current, hunks);
+  if (to === null && text.trim() !== '')
+    throw new UserError(
+      `The patch deletes ${from}, but removes only some of its lines. Give all of them, or none.`,
+    );
+
+  if (from !== null && from !== to) {
+    refuseLossyRemoval(root, from, to !== null);
+    await draft.write(from, null);
+  }
+  if (to !== null)
+    await draft.write(to, original && hunks.length === 0 ? original : await rewriteText(original, text));
+  return setsMode ? [...remarks, `The mode of ${name} was not set. Use chmod.`] : remarks;
+}
+
+/** A draft holds contents by real path: it would remove a link's target, and a moved file would lose its mode. */
+function refuseLossyRemoval(root: string, path: string, moving: boolean): void {
+  const stats = lstatSync(resolve(root, path), { throwIfNoEntry: false });
+  if (stats?.isSymbolicLink())
+    throw new UserError(`${path} is a symbolic link. Move or remove it with a command.`);
+  if (moving && stats && (stats.mode & 0o144) !== 0o044)
+    throw new UserError(`${path} is executable or private. Move it with a command, which keeps its mode.`);
+}
