@@ -9,7 +9,7 @@ interface ChatCommand {
   line: string;
   timeoutSeconds: number;
   background?: boolean;
-  launcher?: string[];
+  sandboxed?: boolean;
   signal: AbortSignal;
   onOutput: (text: string) => void;
 }
@@ -25,11 +25,14 @@ export interface CommandReport {
 
 /** Runs a command that is already permitted. What outlasts the wait becomes a job, if someone could stop it. */
 export async function runChatCommand(chat: Chat, options: ChatCommand): Promise<CommandReport> {
-  const { line, timeoutSeconds, launcher, signal, onOutput } = options;
+  const { line, timeoutSeconds, sandboxed, signal, onOutput } = options;
   const env = await commandEnvironment(chat.engine);
+  const sandbox = sandboxed
+    ? await (await import('./sandbox/sandbox.ts')).prepareSandbox(chat.project, signal)
+    : undefined;
   signal.throwIfAborted();
   const logPath = join(chat.top.outputFolder, `command-${newId()}.log`);
-  const running = new RunningCommand(chat.project, { command: line, env, logPath, launcher });
+  const running = new RunningCommand(chat.project, { command: line, env, logPath, ...sandbox });
   const toJob = (): string => `job ${jobsOf(chat.project).add(chat.top.id, running).id}`;
   const report = (summary: string, failed: boolean, note: string): CommandReport => ({
     text: [running.output.text.trimEnd(), note && `[${note}]`].filter(Boolean).join('\n') || '(no output)',

@@ -9,7 +9,7 @@ export type Concern = 'docs' | 'secret' | 'protected' | 'outside';
 
 export const CONFIGURATION_FOLDERS = ['.cass', '.yaac'];
 /** The parts of `.cass/` that hold prose for the model, not configuration. */
-export const PROSE_FOLDERS = ['memory', 'skills', 'agents'];
+const PROSE_FOLDERS = ['memory', 'skills', 'agents'];
 
 export function homeFolder(engine: Engine): string {
   return engine.env.HOME ?? engine.env.USERPROFILE ?? homedir();
@@ -24,7 +24,10 @@ export function skillFolders(engine: Engine): string[] {
 export function concernAbout(chat: Chat, given: string, use: 'read' | 'write'): Concern | undefined {
   const { root } = chat.project;
   const real = resolvePath(root, given);
-  const spelled = resolve(root, given);
+  const spelled = resolve(
+    root,
+    given.replace(/^~(?=$|[/\\])/, () => homedir()),
+  );
   if (use === 'write' && isInside(resolvePath(root, chat.engine.docs), real)) return 'docs';
   // The folders above the project say nothing about the files in it.
   const names = [real, spelled].map((path) => (isInside(root, path) ? relative(root, path) : path));

@@ -35,8 +35,7 @@ const SECRET_FOLDERS = ['.ssh', '.gnupg', '.aws', '.kube'];
 /** Gitignore-style patterns, to be matched without regard to case. They cover templates too: `isSecret` decides. */
 export const SECRET_GLOBS = [...SECRET_NAMES, ...SECRET_FOLDERS.map((folder) => `**/${folder}/**`)];
 
-/** Matches a file's name in lower case. */
-export const SECRET_NAME_PATTERN = SECRET_NAMES.map((name) =>
+const SECRET_NAME_PATTERN = SECRET_NAMES.map((name) =>
   name.replaceAll('.', '\\.').replaceAll('*', '[^/]*'),
 ).join('|');
 const SECRET_NAME = new RegExp(`^(${SECRET_NAME_PATTERN})$`);

@@ -1,4 +1,5 @@
 import type { PermissionQuestion } from '#shared/approvals.ts';
+import type { Rule } from '#shared/rules.ts';
 
 export type Verdict =
   | { kind: 'allow' }
@@ -16,4 +17,8 @@ export function ask(
   question: Pick<PermissionQuestion, 'title' | 'detail' | 'reason'> & Partial<PermissionQuestion>,
 ): Verdict {
   return { kind: 'ask', question: { kind: 'permission', destructive: false, patterns: [], ...question } };
+}
+
+export function deniedByRule({ pattern }: Rule): Verdict {
+  return deny(`The user's rule "${pattern}" forbids this. Do not try to do the same thing another way.`);
 }

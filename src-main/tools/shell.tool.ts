@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import { runChatCommand } from '../permissions/chat-command.ts';
+import { planConfinement } from '../permissions/sandbox/confinement.ts';
 import { defineTool } from './tool.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
+const SANDBOX_NOTE =
+  '[This ran in a sandbox: no network, Unix sockets or secret files, and writes only in the project and $TMPDIR. ' +
+  'If that is why it failed, call shell again with outside_sandbox: true, and the user will be asked.]';
 
 export default defineTool({
   name: 'shell',
@@ -13,18 +17,22 @@ export default defineTool({
     command: z.string().min(1),
     timeout: z.number().positive().optional().describe(`Seconds, default ${DEFAULT_TIMEOUT_SECONDS}`),
     background: z.boolean().optional().describe('For servers and watchers'),
+    outside_sandbox: z.boolean().optional().describe('Only after the sandbox blocked it'),
   }),
   listing: 'always',
   effect: 'command',
-  command: ({ command }) => ({ line: command }),
-  async run({ command, timeout = DEFAULT_TIMEOUT_SECONDS, background }, { chat, signal, onOutput }) {
+  command: (input) => ({ line: input.command, outsideSandbox: input.outside_sandbox }),
+  async run(input, { chat, signal, onOutput }) {
+    const { command: line, timeout: timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, background } = input;
+    const sandboxed = (await planConfinement(chat, input, input.outside_sandbox)) === 'sandbox';
     const { text, summary, failed, savedAt } = await runChatCommand(chat, {
-      line: command,
-      timeoutSeconds: timeout,
+      line,
+      timeoutSeconds,
       background,
+      sandboxed,
       signal,
       onOutput,
     });
-    return { text, summary, failed, savedAt };
+    return { text: sandboxed && failed ? `${text}\n${SANDBOX_NOTE}` : text, summary, failed, savedAt };
   },
 });

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { UserError } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { invocationOf, UNATTENDED_ENVIRONMENT } from './invocation.ts';
 import { CommandOutput, HeadAndTail } from './output.ts';
@@ -20,6 +20,8 @@ export interface CommandOptions {
   logPath?: string;
   /** A program and its arguments that run the shell, such as a sandbox. */
   launcher?: string[];
+  /** Runs once all of the command has ended. */
+  tidy?: () => Promise<void>;
 }
 
 interface FollowOptions {
@@ -43,7 +45,7 @@ export class RunningCommand {
   #sendTimer?: NodeJS.Timeout;
   #stopped = false;
 
-  constructor(project: Project, { command, env, logPath, launcher = [] }: CommandOptions) {
+  constructor(project: Project, { command, env, logPath, launcher = [], tidy }: CommandOptions) {
     if (project.closed) throw new UserError('The project has been closed, so the command was not run.');
     if (!existsSync(project.root))
       throw new UserError(`The folder ${project.root} no longer exists. Put it back, or open another.`);
@@ -60,6 +62,7 @@ export class RunningCommand {
     child.on('error', (error) => void this.#receive(`Could not start ${file}: ${error.message}\n`));
 
     this.ended = new Promise((resolve) => child.once('close', resolve)).then(async () => {
+      await tidy?.().catch((error: unknown) => this.#receive(`${messageOf(error)}\n`));
       await this.output.close();
       this.#send();
       this.alive = false;

@@ -1,0 +1,104 @@
+import { setFlagsFromString } from 'node:v8';
+import bashPath from 'tree-sitter-bash/tree-sitter-bash.wasm?asset-path';
+import { Language, Parser, type Node } from 'web-tree-sitter';
+import runtimePath from 'web-tree-sitter/web-tree-sitter.wasm?asset-path';
+import type { Script } from './script.ts';
+import { readWord, type Word } from './words.ts';
+
+const PARSE_LIMIT_MS = 40;
+
+/** Nodes that only join commands, and can neither run nor set anything by themselves. */
+const JOINERS = ['program', 'list', 'pipeline', 'subshell', 'negated_command'];
+const ONE_LINE = ['command', 'redirected_statement', 'file_redirect'];
+const SPACE_BETWEEN_COMMANDS = /^(?:[ \t]\\\n|[ \t\n])*$/;
+const SPACE_BETWEEN_WORDS = /^(?:[ \t](?:\\\n)*)*$/;
+const BARE_WORD = /^(?:[^\s\\;&|<>()`'"]|\\[^\n])+$/;
+
+// Otherwise V8 spends 300 ms and much memory optimising the grammar's lexer, and the process cannot exit meanwhile.
+setFlagsFromString('--liftoff-only');
+await Parser.init({ locateFile: () => runtimePath });
+const parser = new Parser().setLanguage(await Language.load(bashPath));
+// The first parse compiles the lexer, which must not count against a real command's time limit.
+parser.parse('a "b" | c > d')?.delete();
+
+export function parseWithGrammar(line: string): Script {
+  const script: Script = { commands: [], redirects: [], understood: true, simple: true };
+  const deadline = performance.now() + PARSE_LIMIT_MS;
+  const tree = parser.parse(line, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    return { ...script, understood: false };
+  }
+  const { rootNode } = tree;
+  script.understood = !rootNode.hasError && SPACE_BETWEEN_COMMANDS.test(line.slice(0, rootNode.startIndex));
+  for (const pending = [rootNode]; pending.length > 0;) {
+    const node = pending.pop() as Node;
+    if (!agreesWithBash(node, line)) script.understood = false;
+    collect(node, script);
+    for (const child of node.namedChildren.toReversed()) pending.push(child);
+  }
+  tree.delete();
+  return script;
+}
+
+function collect(node: Node, script: Script): void {
+  if (node.type === 'command') script.commands.push(wordsOf(node));
+  else if (node.type === 'file_redirect') collectRedirect(node, script);
+  else if (
+    !isStructure(node) &&
+    isStructure(node.parent) &&
+    node.parent?.type !== 'command' &&
+    node.parent?.type !== 'file_redirect'
+  )
+    script.simple = false;
+  if (node.type.startsWith('here')) script.simple = false;
+}
+
+function isStructure(node: Node | null): boolean {
+  return node !== null && [...JOINERS, ...ONE_LINE, 'comment'].includes(node.type);
+}
+
+function wordsOf(command: Node): Word[] {
+  return command.namedChildren
+    .filter(({ type }) => !type.endsWith('_redirect'))
+    .map(({ text }) => readWord(text));
+}
+
+function collectRedirect(node: Node, script: Script): void {
+  const target = node.childForFieldName('destination')?.text;
+  const operator = node.children.find((child) => !child.isNamed)?.type ?? '';
+  if (target === undefined || (operator.endsWith('&') && /^(\d+|-)$/.test(target))) return;
+  script.redirects.push({ target: readWord(target), writes: operator !== '<' });
+}
+
+/**
+ * The grammar was made for editors, and reads a few lines differently from bash without reporting an error:
+ * it joins `a` and `\b` on the next line, splits a word at a line continuation, and misses some backquotes.
+ */
+function agreesWithBash(node: Node, line: string): boolean {
+  const { type } = node;
+  if (type === 'word') return BARE_WORD.test(node.text);
+  if (type === 'comment')
+    return /^[ \t\n]?$/.test(line.charAt(node.startIndex - 1)) && line[node.startIndex - 2] !== '\\';
+  if (type === 'expansion' || type === 'command_substitution')
+    return !/.`./s.test(node.text) || node.text.startsWith('$(');
+  if (type === 'heredoc_body') return !node.text.includes('`') || isQuoted(node);
+  if (type === 'file_redirect' && node.childrenForFieldName('destination').length > 1) return false;
+  if (!isStructure(node)) return true;
+
+  const space = JOINERS.includes(type) ? SPACE_BETWEEN_COMMANDS : SPACE_BETWEEN_WORDS;
+  let end = node.startIndex;
+  return (
+    node.children.every((child, index) => {
+      const gap = line.slice(end, child.startIndex);
+      end = child.endIndex;
+      const needsSpace = type === 'command' && index > 0 && !child.type.endsWith('_redirect');
+      return space.test(gap) && !(needsSpace && gap === '');
+    }) && space.test(line.slice(end, type === 'program' ? undefined : node.endIndex))
+  );
+}
+
+function isQuoted(heredocBody: Node): boolean {
+  const start = heredocBody.parent?.namedChildren.find(({ type }) => type === 'heredoc_start');
+  return /['"\\]/.test(start?.text ?? '');
+}
