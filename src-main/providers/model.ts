@@ -64,6 +64,10 @@ export class ModelError extends UserError {
   constructor(
     readonly failure: ModelFailure,
     message: string,
+    /** The HTTP status, when the server refused the request outright. */
+    readonly status?: number,
+    /** How long the provider asked to be left alone. */
+    readonly retryAfterMs?: number,
   ) {
     super(message);
   }

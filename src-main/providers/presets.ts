@@ -6,8 +6,8 @@ export interface Quirks {
   effort?: 'reasoning_object' | 'gemini' | 'deepseek' | 'together' | 'enable_thinking' | 'unsent';
   /** The default is to send reasoning back in the field that it came in. */
   echo?: 'never' | 'always' | 'chunks';
-  /** The server takes this field, so the model's output limit is sent in it. */
-  outputLimit?: 'max_tokens' | 'max_completion_tokens';
+  /** In place of `max_tokens`. */
+  limitField?: 'max_completion_tokens';
   /** The field that names the chat, for the prompt cache. */
   cacheField?: 'prompt_cache_key' | 'session_id';
   sessionHeader?: string;
@@ -36,6 +36,10 @@ export interface Preset {
   keyPage?: string;
   /** It runs on the user's machine. */
   local?: boolean;
+  /** A good model for coding, to start with. */
+  defaultModel?: string;
+  /** Its models have a fast mode. */
+  fast?: boolean;
   quirks?: Quirks;
 }
 
@@ -58,7 +62,6 @@ const OPENCODE = {
   protocol: 'chat-completions',
   keyVariables: ['OPENCODE_API_KEY'],
   keyPage: 'https://opencode.ai/auth',
-  quirks: { protocolByModel: true, outputLimit: 'max_tokens', sessionHeader: 'x-opencode-session' },
 } satisfies Partial<Preset>;
 
 export const PRESETS: readonly Preset[] = [
@@ -67,6 +70,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'Anthropic',
     protocol: 'anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
+    defaultModel: 'claude-sonnet-5-6',
     keyVariables: ['ANTHROPIC_API_KEY'],
     keyPage: 'https://platform.claude.com/settings/keys',
   },
@@ -75,6 +79,8 @@ export const PRESETS: readonly Preset[] = [
     name: 'OpenAI',
     protocol: 'responses',
     baseUrl: 'https://api.openai.com/v1',
+    defaultModel: 'gpt-6.2-sol',
+    fast: true,
     keyVariables: ['OPENAI_API_KEY'],
     keyPage: 'https://platform.openai.com/api-keys',
     quirks: { cacheField: 'prompt_cache_key' },
@@ -84,6 +90,8 @@ export const PRESETS: readonly Preset[] = [
     name: 'ChatGPT Codex',
     protocol: 'responses',
     baseUrl: 'https://chatgpt.com/backend-api/codex',
+    defaultModel: 'gpt-6.2-sol',
+    fast: true,
     otherUrls: ['https://chatgpt.com/backend-api/codex/responses'],
     keyVariables: [],
     quirks: { cacheField: 'prompt_cache_key', sessionHeader: 'session-id' },
@@ -93,6 +101,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'Google Gemini',
     protocol: 'chat-completions',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    defaultModel: 'gemini-pro-latest',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     keyPage: 'https://aistudio.google.com/apikey',
     quirks: { effort: 'gemini', echo: 'never', signedCalls: true },
@@ -102,6 +111,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'xAI',
     protocol: 'responses',
     baseUrl: 'https://api.x.ai/v1',
+    defaultModel: 'grok-4.7',
     keyVariables: ['XAI_API_KEY'],
     keyPage: 'https://console.x.ai',
     quirks: { cacheField: 'prompt_cache_key' },
@@ -111,6 +121,7 @@ export const PRESETS: readonly Preset[] = [
     name: 'OpenRouter',
     protocol: 'chat-completions',
     baseUrl: 'https://openrouter.ai/api/v1',
+    defaultModel: 'anthropic/claude-sonnet-5.6',
     keyVariables: ['OPENROUTER_API_KEY'],
     keyPage: 'https://openrouter.ai/keys',
     quirks: { effort: 'reasoning_object', cacheField: 'session_id', cacheControl: true },
@@ -120,16 +131,18 @@ export const PRESETS: readonly Preset[] = [
     name: 'DeepSeek',
     protocol: 'chat-completions',
     baseUrl: 'https://api.deepseek.com',
+    defaultModel: 'deepseek-v4-pro',
     otherUrls: ['https://api.deepseek.com/v1'],
     keyVariables: ['DEEPSEEK_API_KEY'],
     keyPage: 'https://platform.deepseek.com/api_keys',
-    quirks: { effort: 'deepseek', echo: 'always', outputLimit: 'max_tokens' },
+    quirks: { effort: 'deepseek', echo: 'always' },
   },
   {
     id: 'mistral',
     name: 'Mistral',
     protocol: 'chat-completions',
     baseUrl: 'https://api.mistral.ai/v1',
+    defaultModel: 'mistral-large-latest',
     keyVariables: ['MISTRAL_API_KEY'],
     keyPage: 'https://console.mistral.ai/api-keys',
     quirks: { echo: 'chunks', cacheField: 'prompt_cache_key', usageUnasked: true, strictTurns: true },
@@ -139,37 +152,41 @@ export const PRESETS: readonly Preset[] = [
     name: 'Fireworks',
     protocol: 'chat-completions',
     baseUrl: 'https://api.fireworks.ai/inference/v1',
+    defaultModel: 'accounts/fireworks/models/kimi-k3',
     keyVariables: ['FIREWORKS_API_KEY'],
     keyPage: 'https://app.fireworks.ai/settings/users/api-keys',
-    quirks: { outputLimit: 'max_tokens', cacheField: 'prompt_cache_key' },
+    quirks: { cacheField: 'prompt_cache_key' },
   },
   {
     id: 'groq',
     name: 'Groq',
     protocol: 'chat-completions',
     baseUrl: 'https://api.groq.com/openai/v1',
+    defaultModel: 'openai/gpt-oss-120b',
     keyVariables: ['GROQ_API_KEY'],
     keyPage: 'https://console.groq.com/keys',
-    quirks: { echo: 'never', outputLimit: 'max_completion_tokens' },
+    quirks: { echo: 'never', limitField: 'max_completion_tokens' },
   },
   {
     id: 'cerebras',
     name: 'Cerebras',
     protocol: 'chat-completions',
     baseUrl: 'https://api.cerebras.ai/v1',
+    defaultModel: 'gpt-oss-120b',
     keyVariables: ['CEREBRAS_API_KEY'],
     keyPage: 'https://cloud.cerebras.ai',
-    quirks: { outputLimit: 'max_completion_tokens' },
+    quirks: { limitField: 'max_completion_tokens' },
   },
   {
     id: 'together',
     name: 'Together',
     protocol: 'chat-completions',
     baseUrl: 'https://api.together.ai/v1',
+    defaultModel: 'moonshotai/Kimi-K3',
     otherUrls: ['https://api.together.xyz/v1'],
     keyVariables: ['TOGETHER_API_KEY'],
     keyPage: 'https://api.together.ai/settings/api-keys',
-    quirks: { effort: 'together', outputLimit: 'max_tokens' },
+    quirks: { effort: 'together' },
   },
   {
     id: 'novita',
@@ -179,10 +196,24 @@ export const PRESETS: readonly Preset[] = [
     otherUrls: ['https://api.novita.ai/v3/openai'],
     keyVariables: ['NOVITA_API_KEY'],
     keyPage: 'https://novita.ai/settings/key-management',
-    quirks: { effort: 'enable_thinking', outputLimit: 'max_tokens' },
+    quirks: { effort: 'enable_thinking' },
   },
-  { ...OPENCODE, id: 'opencode-zen', name: 'OpenCode Zen', baseUrl: 'https://opencode.ai/zen/v1' },
-  { ...OPENCODE, id: 'opencode-go', name: 'OpenCode Go', baseUrl: 'https://opencode.ai/zen/go/v1' },
+  {
+    ...OPENCODE,
+    id: 'opencode-zen',
+    name: 'OpenCode Zen',
+    baseUrl: 'https://opencode.ai/zen/v1',
+    defaultModel: 'claude-sonnet-5-6',
+    quirks: { protocolByModel: true, sessionHeader: 'x-opencode-session' },
+  },
+  {
+    ...OPENCODE,
+    id: 'opencode-go',
+    name: 'OpenCode Go',
+    baseUrl: 'https://opencode.ai/zen/go/v1',
+    defaultModel: 'kimi-k3',
+    quirks: { protocolByModel: true, sessionHeader: 'x-opencode-session', echo: 'always' },
+  },
   {
     id: 'ollama',
     name: 'Ollama',
@@ -219,4 +250,8 @@ export function presetOf({ id, baseUrl }: { id?: string; baseUrl?: string }): Pr
     PRESETS.find((preset) => preset.baseUrl === url || preset.otherUrls?.includes(url)) ??
     PRESETS.find((preset) => preset.id === id)
   );
+}
+
+export function quirksOf(endpoint: Endpoint): Quirks {
+  return { ...presetOf(endpoint)?.quirks, ...endpoint.quirks };
 }

@@ -1,0 +1,130 @@
+import { readCodexSignIn } from './codex.ts';
+import { explain, Refusal } from './failures.ts';
+import { wellFormedJson } from './json.ts';
+import { ModelError } from './model.ts';
+import type { Endpoint } from './presets.ts';
+
+/** Long enough for a model that reasons in silence, and just short of where Node's `fetch` gives up. */
+const STALL_MS = 290_000;
+const ANTHROPIC_VERSION = '2026-10-21';
+
+export interface HttpRequest {
+  /** Follows the base URL. Starting with `../`, it replaces the base's last part. */
+  path: string;
+  /** Makes the request a POST. */
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** The header that takes the key, when it is not the protocol's own. */
+  keyHeader?: string;
+  stallMs?: number;
+}
+
+/**
+ * The one way out to a provider. The SDKs only decode what comes back: their clients would add
+ * headers from the process's environment, whatever the host. Rejects with a `ModelError`, or the signal's reason.
+ */
+export async function exchange<Result>(
+  endpoint: Endpoint,
+  fetcher: typeof fetch,
+  request: HttpRequest,
+  signal: AbortSignal,
+  read: (response: Response) => Promise<Result>,
+): Promise<Result> {
+  const { secret, headers } = await credentialsOf(endpoint, request.keyHeader);
+  signal.throwIfAborted();
+
+  const { stallMs = STALL_MS } = request;
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort(signal.reason);
+  const watchdog = setTimeout(() => {
+    const seconds = Math.round(stallMs / 1000);
+    controller.abort(new ModelError('passing', `${endpoint.name} sent nothing for ${seconds} seconds.`));
+  }, stallMs);
+  signal.addEventListener('abort', cancel);
+  try {
+    const posts = request.body !== undefined;
+    const response = await fetcher(urlOf(endpoint, request.path), {
+      method: posts ? 'POST' : 'GET',
+      headers: { ...(posts && { 'content-type': 'application/json' }), ...headers, ...request.headers },
+      body: posts ? wellFormedJson(request.body) : undefined,
+      // A redirect would carry the key and the chat to an address that the user never chose.
+      redirect: 'error',
+      signal: controller.signal,
+    });
+    if (!response.ok) throw await Refusal.of(response);
+    if (response.headers.get('content-type')?.includes('html'))
+      throw new ModelError(
+        'refused',
+        `${endpoint.name} sent a web page. Check its base URL: most end in /v1.`,
+      );
+
+    const result = await read(watched(response, () => watchdog.refresh()));
+    // The SDKs end an aborted stream as if it were whole.
+    controller.signal.throwIfAborted();
+    return result;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw explain(controller.signal.reason ?? error, endpoint, secret);
+  } finally {
+    clearTimeout(watchdog);
+    signal.removeEventListener('abort', cancel);
+  }
+}
+
+export function fetchJson<Body>(
+  endpoint: Endpoint,
+  fetcher: typeof fetch,
+  request: HttpRequest,
+  signal: AbortSignal,
+): Promise<Body> {
+  const read = (response: Response): Promise<Body> => response.json() as Promise<Body>;
+  return exchange(endpoint, fetcher, { stallMs: 20_000, ...request }, signal, read);
+}
+
+function watched(response: Response, onBytes: () => void): Response {
+  const reader = response.body?.getReader();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const chunk = (await reader?.read())?.value;
+      onBytes();
+      if (chunk) controller.enqueue(chunk);
+      else controller.close();
+    },
+    cancel: (reason) => reader?.cancel(reason),
+  });
+  return new Response(body, { headers: { 'content-type': response.headers.get('content-type') ?? '' } });
+}
+
+/** Takes a base URL as people paste it: with a final slash, or with the request's own path on the end. */
+function urlOf({ baseUrl, protocol }: Endpoint, path: string): string {
+  const url = new URL(baseUrl);
+  const [route = '', query] = path.split('?');
+  let base = url.pathname.replace(/(\/(chat\/completions|responses|messages))?\/*$/, '');
+  if (protocol === 'ollama') base = base.replace(/\/(v1|api)$/, '');
+  if (protocol === 'anthropic' && !base.endsWith('/v1')) base += '/v1';
+  url.pathname = `${base}/${route}`;
+  for (const [name, value] of new URLSearchParams(query)) url.searchParams.set(name, value);
+  return url.href;
+}
+
+async function credentialsOf(
+  endpoint: Endpoint,
+  keyHeader = endpoint.protocol === 'anthropic' ? 'x-api-key' : undefined,
+): Promise<{ secret?: string; headers: Record<string, string> }> {
+  const headers: Record<string, string> = { 'user-agent': 'cass' };
+  if (endpoint.protocol === 'anthropic') headers['anthropic-version'] = ANTHROPIC_VERSION;
+
+  const signIn = endpoint.codexHome ? await readCodexSignIn(endpoint.codexHome) : undefined;
+  if (signIn) headers.originator = 'cass';
+  if (signIn?.account) headers['chatgpt-account-id'] = signIn.account;
+
+  const secret = signIn?.token ?? endpoint.apiKey?.trim();
+  if (!secret) return { headers };
+  if (/[^ -~]/.test(secret))
+    throw new ModelError(
+      'auth',
+      `The key for ${endpoint.name} has a character that no key has. Paste it again.`,
+    );
+  headers[keyHeader ?? 'authorization'] = keyHeader ? secret : `Bearer ${secret}`;
+  return { secret, headers };
+}
