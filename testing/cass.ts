@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import type { Approval } from '#shared/approvals.ts';
@@ -39,7 +39,7 @@ export async function startCass(options: CassOptions = {}): Promise<TestCass> {
     await model.close();
     scratch.remove();
   });
-  if (options.settings) await writePreferences(scratch.home, options.settings);
+  if (options.settings) writePreferences(scratch.home, options.settings);
   return new TestCass(scratch, model, options);
 }
 
@@ -72,6 +72,8 @@ export class TestCass {
         TMPDIR,
         HOME: scratch.userHome,
         USERPROFILE: scratch.userHome,
+        CASS_KEYCHAIN: 'off',
+        CASS_PROVIDER_URLS: 'none',
         ...options.env,
       },
       flags: { baseUrl: model.url, model: 'scripted', ...options.flags },
@@ -149,6 +151,6 @@ export class TestCass {
   }
 
   write(path: string, content: string | Uint8Array): void {
-    writeFiles(this.root, { [join(path)]: content });
+    writeFiles(this.root, { [path]: content });
   }
 }

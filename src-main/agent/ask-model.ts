@@ -2,10 +2,10 @@ import type { RecordOf } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fitContext, recoverFromOverflow } from '../context/budget.ts';
 import { messagesFor } from '../context/messages.ts';
-import { ModelError, type Model, type StreamEvent, type ToolSpec } from '../providers/model.ts';
+import type { Prompt } from '../context/tokens.ts';
+import { ModelError, type Model, type StreamEvent } from '../providers/model.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import { captionImages, captionRefusedImages } from '../vision/captions.ts';
-import { systemPromptOf } from './system-prompt.ts';
 
 const ATTEMPTS = 3;
 
@@ -13,10 +13,9 @@ const ATTEMPTS = 3;
 export async function askModel(
   chat: Chat,
   model: Model,
-  tools: ToolSpec[],
+  prompt: Prompt,
   signal: AbortSignal,
 ): Promise<RecordOf<'assistant'>> {
-  const prompt = { system: await systemPromptOf(chat), tools };
   for (let attempt = 1; ; attempt++) {
     await captionImages(chat, model, signal);
     await fitContext(chat, model, prompt, signal);

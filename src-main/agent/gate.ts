@@ -3,8 +3,10 @@ import { trackChanges } from '../changes/checkpoints.ts';
 import type { Chat } from '../chats/chat.ts';
 import { settleCalls } from '../chats/interrupted.ts';
 import { clipAndSave } from '../chats/saved-output.ts';
+import { briefOnFolders } from '../context/folder-instructions.ts';
 import { permit } from '../permissions/permit.ts';
 import type { EditTool, Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
+import { resolvePath } from '../workspace/paths.ts';
 import { runChange } from './change.ts';
 import type { Toolbox } from './toolbox.ts';
 import {
@@ -60,6 +62,19 @@ export async function runCalls(
       const ends = await Promise.allSettled(batch.calls.map((call) => runOne(step, call)));
       for (const end of ends) if (end.status === 'rejected') throw end.reason;
     }
+  }
+  await briefOnFolders(
+    chat,
+    valid.flatMap((call) => pathsUsed(chat, call)),
+  );
+}
+
+function pathsUsed(chat: Chat, { tool, input }: ValidCall): string[] {
+  try {
+    return 'paths' in tool ? tool.paths(input, chat).map((path) => resolvePath(chat.project.root, path)) : [];
+  } catch {
+    // The call's own result already says what is wrong with its paths.
+    return [];
   }
 }
 

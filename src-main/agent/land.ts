@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { count } from '#shared/words.ts';
 import { writeChange } from '../changes/checkpoints.ts';
 import type { Chat } from '../chats/chat.ts';
-import { displayPath } from '../workspace/paths.ts';
+import { ensureCassFolder } from '../settings/project-files.ts';
+import { displayPath, isInside } from '../workspace/paths.ts';
 import type { ComposedCall, Landing } from './change-report.ts';
 import type { FileChange } from './draft.ts';
 
@@ -15,6 +17,8 @@ export async function land(
   const [first] = files;
   if (!first) return { written: [], feedback: [] };
   const label = `Edit ${files.length === 1 ? displayPath(chat.project.root, first.path) : count(files.length, 'file')}`;
+  if (files.some(({ path }) => isInside(join(chat.project.root, '.cass'), path)))
+    ensureCassFolder(chat.project);
   await writeChange(chat, { label, files }, undefined, signal);
   return { written: files, feedback: [] };
 }

@@ -1,6 +1,7 @@
-import { lastOf } from '#shared/views/calls.ts';
 import type { Chat } from '../chats/chat.ts';
-import { perOwner } from '../core/owner.ts';
+import { loadInstructions, type InstructionFile } from '../context/instructions.ts';
+import { loadLibrary, type Library } from '../context/library.ts';
+import type { Project } from '../core/project.ts';
 
 const GUIDANCE = `You are Cass, a coding agent working with a developer in their project.
 
@@ -23,25 +24,52 @@ const PLANNING =
   'Plan mode: you can only read. Investigate, then answer with a plan for the user to approve: ' +
   'a numbered list of short steps that name the files, ending with how to verify it.';
 
-const cachedPrompt = perOwner((_chat: Chat) => ({ key: '', text: '' }));
-
-/** Stays the same until the mode changes or the chat is compacted, so that the provider's cache holds. */
-export async function systemPromptOf(chat: Chat): Promise<string> {
-  const cached = cachedPrompt(chat);
-  const mode = chat.options.plan ? PLANNING : chat.access === 'read-only' && READ_ONLY;
-  const key = `${mode} ${lastOf(chat.branch, 'compaction')?.id}`;
-  if (cached.key !== key) {
-    cached.text = [GUIDANCE, environmentOf(chat), mode, chat.role?.prompt].filter(Boolean).join('\n\n');
-    cached.key = key;
-  }
-  return cached.text;
+/** What the prompt takes from files. It is read once a turn, so that the provider's cache holds between steps. */
+export interface Background {
+  instructions: InstructionFile[];
+  skills: Library;
+  profiles: Library;
+  today: string;
 }
 
-function environmentOf({ project, engine }: Chat): string {
+export async function loadBackground(project: Project): Promise<Background> {
+  const [instructions, skills, profiles] = await Promise.all([
+    loadInstructions(project),
+    loadLibrary(project, 'skills'),
+    loadLibrary(project, 'agents'),
+  ]);
+  const now = new Date();
+  const today = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return { instructions, skills, profiles, today };
+}
+
+export function warningsOf({ instructions, skills, profiles }: Background): string[] {
+  return [...instructions.flatMap(({ warning }) => warning ?? []), ...skills.warnings, ...profiles.warnings];
+}
+
+export function systemPrompt(chat: Chat, { instructions, skills, profiles, today }: Background): string {
+  const { project, engine } = chat;
   const system = { win32: 'Windows (PowerShell)', darwin: 'macOS' }[process.platform as string] ?? 'Linux';
-  return [
-    '# Environment',
-    `Project: ${project.root} (paths and commands start here). ${system}. Today is ${new Date().toLocaleDateString('sv')}.`,
-    `Your own manual, for questions about Cass: ${engine.docs}`,
-  ].join('\n');
+  const files = instructions.filter(({ text }) => text).map(({ path, text }) => `## ${path}\n${text}`);
+  const sections = [
+    GUIDANCE,
+    `# Environment
+Project: ${project.root} (paths and commands start here). ${system}. Today is ${today}.
+Your own manual, for questions about Cass: ${engine.docs}`,
+    catalogue('Skills (load one with the skill tool)', skills),
+    catalogue('Profiles for sub_agent', profiles),
+    files.length > 0 &&
+      `# The user's instructions and the project's memory\nWhere they conflict, the later one holds.`,
+    ...files,
+    chat.options.plan ? PLANNING : chat.access === 'read-only' && !chat.parent && READ_ONLY,
+    chat.role?.prompt,
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+function catalogue(title: string, { items }: Library): string | false {
+  return (
+    items.length > 0 &&
+    [`# ${title}`, ...items.map(({ name, description }) => `- ${name}: ${description}`)].join('\n')
+  );
 }

@@ -1,3 +1,4 @@
+import type { ModelInfo } from '#shared/models.ts';
 import type { BodyOf } from '#shared/records/index.ts';
 import { openStep } from '#shared/views/calls.ts';
 import { prepareCheckpoints } from '../changes/checkpoints.ts';
@@ -5,9 +6,10 @@ import { CLOSING, type Chat } from '../chats/chat.ts';
 import { settleCalls } from '../chats/interrupted.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { resolveModel } from '../settings/models.ts';
+import { offerPlan } from '../planning/plans.ts';
+import { equip } from './equipment.ts';
 import { runLoop } from './loop.ts';
-import { toolboxFor } from './toolbox.ts';
+import { warningsOf } from './system-prompt.ts';
 
 export type TurnOutcome = 'done' | 'failed' | 'cancelled';
 export type UserMessage = Omit<BodyOf<'user'>, 'type'>;
@@ -31,28 +33,38 @@ export async function sendMessage(chat: Chat, message: UserMessage, interrupt = 
 
 /** Lets the model go on from where the chat stands, with the review that it waits for if there is one. */
 export function continueTurn(chat: Chat): Promise<TurnOutcome> {
-  return chat.work(async (signal) => {
+  return occupy(chat, async (signal) => {
     if (!openStep(chat.branch).review) settleCalls(chat, 'interrupted');
-    const outcome = await runTurn(chat, signal).catch((error: unknown) => endEarly(chat, error, signal));
-    try {
-      await chat.log.sync();
-    } catch (error) {
-      return outcome === 'done' ? endEarly(chat, error, signal) : outcome;
-    }
+    prepareCheckpoints(chat.project, chat.access !== 'read-only');
+    const equipment = await equip(chat);
+    for (const warning of warningsOf(equipment.background)) chat.warnOnce(warning);
+    keepModel(chat, equipment.model.info);
+
+    const answered = await runLoop(chat, equipment, runChild, signal);
+    if (answered) offerPlan(chat);
+    return answered;
+  });
+}
+
+/** Runs a task that Stop can end, and saves the chat after it. Its failure shows in the transcript. */
+export function occupy(chat: Chat, task: (signal: AbortSignal) => Promise<boolean>): Promise<TurnOutcome> {
+  chat.assertIdle();
+  return chat.work(async (signal) => {
+    const fail = (error: unknown): TurnOutcome => endEarly(chat, error, signal);
+    let outcome = await task(signal).then((done): TurnOutcome => (done ? 'done' : 'failed'), fail);
+    await chat.log.sync().catch((error: unknown) => {
+      if (outcome === 'done') outcome = fail(error);
+    });
     if (!chat.parent && outcome !== 'cancelled')
       chat.notify(outcome === 'done' ? 'Done.' : 'The run stopped early.');
     return outcome;
   });
 }
 
-async function runTurn(chat: Chat, signal: AbortSignal): Promise<TurnOutcome> {
-  prepareCheckpoints(chat.project, chat.access !== 'read-only');
-  const model = await resolveModel(chat.project, chat.options.model);
-  const answered = await runLoop(
-    { chat, model, tools: async () => toolboxFor(chat, model.info), runChild },
-    signal,
-  );
-  return answered ? 'done' : 'failed';
+/** A later change of the default model must not move this chat. An ad hoc endpoint lasts only for this run. */
+function keepModel(chat: Chat, { ref, provider }: ModelInfo): void {
+  const lasting = chat.engine.interactive && !chat.engine.flags.baseUrl && provider !== 'endpoint';
+  if (lasting && chat.options.model === undefined) chat.configure({ model: ref });
 }
 
 export async function runChild(child: Chat, signal: AbortSignal): Promise<void> {

@@ -29,7 +29,7 @@ export const chatHandlers: Handlers<typeof chatRequests> = {
   'chat.create': ({ project }, caller) => ({ id: chatsOf(caller.engine).create(caller.project(project)).id }),
   'chat.open'({ chat: id }, caller) {
     const chat = caller.chat(id);
-    if (!chat.live.busy && !chat.log.header.parent && openStep(chat.branch).review) void continueTurn(chat);
+    if (!chat.live.busy && openStep(chat.branch).review) void continueTurn(chat);
     caller.watch(chat);
     return chat.snapshot();
   },
@@ -57,7 +57,7 @@ export const chatHandlers: Handlers<typeof chatRequests> = {
   },
   'chat.continue'({ chat: id }, caller) {
     const chat = caller.chat(id);
-    if (!chat.live.busy) void continueTurn(chat);
+    if (!chat.live.busy && !chat.log.header.parent) void continueTurn(chat);
   },
   'chat.cancel': ({ chat }, caller) => caller.chat(chat).cancel(),
   'chat.editQueued'({ chat: chatId, id, text }, caller) {

@@ -78,6 +78,11 @@ export class Chat extends Owner {
     return record;
   }
 
+  warnOnce(text: string): void {
+    const warned = this.branch.some((record) => record.type === 'notice' && record.text === text);
+    if (!warned) this.append({ type: 'notice', level: 'warning', text });
+  }
+
   /** Makes `target` the newest record of the current branch. What followed it stays in the tree. */
   moveHead(target: string | null): void {
     this.log.set({ type: 'head', target });
@@ -106,10 +111,14 @@ export class Chat extends Owner {
     this.publish({ type: 'live', patch });
   }
 
-  /** Runs the one thing that the chat may do at a time. Stop aborts its signal. */
-  async work<Result>(task: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  assertIdle(): void {
     if (this.#work)
       throw new UserError('This chat is still working. Wait for it to finish, or stop it first.');
+  }
+
+  /** Runs the one thing that the chat may do at a time. Stop aborts its signal. */
+  async work<Result>(task: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.assertIdle();
     const controller = new AbortController();
     let finish = (): void => {};
     this.#work = { controller, done: new Promise((resolve) => (finish = resolve)) };

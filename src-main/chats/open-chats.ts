@@ -95,8 +95,11 @@ class OpenChats {
       if (bytes.at(-1) !== 0x0a) file.queue('\n');
       const log = new ChatLog(file, { ...(header ?? this.#lostHeader(id, found.stateFolder)), id }, lines);
       const chat = this.#adopt(log);
-      if (!openStep(chat.branch).review) settleCalls(chat, 'interrupted');
-      if (damaged > 0) warnOfDamage(chat, damaged);
+      if (log.header.parent || !openStep(chat.branch).review) settleCalls(chat, 'interrupted');
+      if (damaged > 0)
+        chat.warnOnce(
+          `Skipped ${count(damaged, 'damaged line')} in ${file.path}. The rest of the chat is whole.`,
+        );
       return chat;
     } catch (error) {
       file.close();
@@ -145,10 +148,4 @@ export const chatsOf = perOwner((engine: Engine) => new OpenChats(engine));
 
 function headerFor(id: string, project: Project): ChatHeader {
   return { type: 'header', version: LOG_VERSION, id, at: Date.now(), project: project.root };
-}
-
-function warnOfDamage(chat: Chat, damaged: number): void {
-  const text = `Skipped ${count(damaged, 'damaged line')} in ${chat.log.file.path}. The rest of the chat is whole.`;
-  const warned = chat.branch.some((record) => record.type === 'notice' && record.text === text);
-  if (!warned) chat.append({ type: 'notice', level: 'warning', text });
 }

@@ -1,5 +1,6 @@
 import type { ViewAction } from '#shared/actions.ts';
 import type { CommandInfo } from '#shared/contract/chats.ts';
+import type { TurnOutcome } from '../agent/turn.ts';
 import type { Chat } from '../chats/chat.ts';
 
 export interface CommandResult {
@@ -9,6 +10,8 @@ export interface CommandResult {
   action?: ViewAction;
   /** A message to send to the model next, as if the user had typed it. */
   prompt?: string;
+  /** Work that goes on after the command has returned, from `occupy`. */
+  outcome?: Promise<TurnOutcome>;
 }
 
 export interface Suggestion {
@@ -22,6 +25,6 @@ export interface Command extends CommandInfo {
   aliases?: string[];
   /** The registry filters these by what has been typed. */
   suggest?(chat: Chat, args: string): Suggestion[] | Promise<Suggestion[]>;
-  /** Throws a `UserError` to fail. Work that is slow, or must not overlap a turn, goes in `chat.work`. */
-  run(chat: Chat, args: string): CommandResult | Promise<CommandResult>;
+  /** `all` is every command of the chat. Throws a `UserError` to fail. */
+  run(chat: Chat, args: string, all: Command[]): CommandResult | Promise<CommandResult>;
 }

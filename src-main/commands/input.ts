@@ -2,7 +2,8 @@ import type { ViewAction } from '#shared/actions.ts';
 import { sendMessage, type TurnOutcome, type UserMessage } from '../agent/turn.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import { findCommand, parseCommand } from './registry.ts';
+import { commandsFor, findCommand, parseCommand } from './registry.ts';
+import { shareCommand } from './share-command.ts';
 
 const MAX_MESSAGE_CHARACTERS = 5_000_000;
 
@@ -29,10 +30,14 @@ export async function submit(
     throw new UserError('The message is empty. Say what you want done.');
   }
 
+  // `![…](…)` is Markdown.
+  const [, line] = /^!(?![![])\s*(\S[^]*)$/.exec(text) ?? [];
+  if (line) return { outcome: shareCommand(chat, line) };
+
   const typed = parseCommand(text);
   if (!typed) return { outcome: sendMessage(chat, message, interrupt) };
 
-  const result = await findCommand(chat, typed.name).run(chat, typed.args);
+  const result = await findCommand(chat, typed.name).run(chat, typed.args, commandsFor(chat));
   if (result.text) {
     chat.append({
       type: 'notice',
@@ -44,6 +49,6 @@ export async function submit(
   }
   const outcome = result.prompt
     ? sendMessage(chat, { ...message, text: result.prompt })
-    : Promise.resolve('done' as const);
+    : (result.outcome ?? Promise.resolve('done' as const));
   return { action: result.action, outcome };
 }

@@ -89,6 +89,8 @@ const briefing = z.object({
   type: z.literal('briefing'),
   title: z.string(),
   text: z.string(),
+  /** The user asked for this, so it shows unfolded, and a headless run prints it. */
+  open: z.boolean().optional(),
   child: z.string().optional(),
 });
 
