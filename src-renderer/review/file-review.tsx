@@ -1,4 +1,4 @@
-import { Check, FileX, Info, MessageSquarePlus, TriangleAlert, Undo2, X } from 'lucide-react';
+import { Check, FileX, Info, TriangleAlert, Undo2, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile, FileTexts } from '#shared/contract/changes.ts';
@@ -89,7 +89,7 @@ function useProposedTexts({ before, after }: ProposedFile): {
 
 /** Monaco gives every line the same ending, so endings cannot tell an edited text from an untouched one. */
 function sameLines(a: string | null, b: string | null): boolean {
-  return a?.replaceAll(/\r\n?/g, '\n') === b?.replaceAll(/\r\n?/g, '\n');
+  return a?.replaceAll('\r\n', '\n') === b?.replaceAll('\r\n', '\n');
 }
 
 type ProposalProps = FileReviewProps & { texts: FileTexts };
@@ -98,6 +98,12 @@ function Proposal(props: ProposalProps): ReactNode {
   const { chat, file, draft, texts } = props;
   const [start] = useState(draft.edited?.text ?? texts.after);
   const editable = texts.after !== null && draft.verdict !== 'dropped';
+  const saveText = (text: string): void => {
+    const edited = sameLines(text, texts.after)
+      ? undefined
+      : { text, asBefore: sameLines(text, texts.before) };
+    updateFile(chat, file, () => ({ edited }));
+  };
   return (
     <>
       {!texts.binary && sameLines(texts.before, texts.after) && (
@@ -105,10 +111,10 @@ function Proposal(props: ProposalProps): ReactNode {
           Only the line endings or the encoding change.
         </Banner>
       )}
-      <DiffView {...texts} path={file.path} after={start} editable={editable} commentable>
+      <DiffView {...texts} path={file.path} after={start} editable={editable} onEdit={saveText} commentable>
         {(session) => (
           <>
-            <Editing {...props} session={session} />
+            <Counting {...props} session={session} />
             {editable && file.kind === 'modified' && <HunkChoices {...props} session={session} />}
             <LineComments
               session={session}
@@ -125,19 +131,11 @@ function Proposal(props: ProposalProps): ReactNode {
   );
 }
 
-/** Keeps the draft equal to what the editor shows, which is what will be written. */
-function Editing({ chat, file, texts, session }: ProposalProps & { session: DiffSession }): null {
+/** Keeps the file list's counts in step with the editor. */
+function Counting({ chat, file, session }: ProposalProps & { session: DiffSession }): null {
   const { ready, hunks } = useHunks(session);
-  const saveText = useEffectEvent(() => {
-    const { text } = session;
-    const edited = sameLines(text, texts.after)
-      ? undefined
-      : { text, asBefore: sameLines(text, texts.before) };
-    updateFile(chat, file, () => ({ edited }));
-  });
-  const saveCounts = useEffectEvent(() => updateFile(chat, file, () => ({ counts: countLines(hunks) })));
-  useEffect(() => session.onEdit(() => saveText()), [session]);
-  useEffect(() => (ready ? saveCounts() : undefined), [ready, hunks]);
+  const save = useEffectEvent(() => updateFile(chat, file, () => ({ counts: countLines(hunks) })));
+  useEffect(() => (ready ? save() : undefined), [ready, hunks]);
   return null;
 }
 
@@ -186,35 +184,15 @@ function HunkChoices({
   return (
     <>
       <HunkBars session={session}>
-        {(hunk, isCurrent) => (
+        {(hunk, tabIndex) => (
           <>
-            <IconButton
-              icon={MessageSquarePlus}
-              label="Comment"
-              shortcut="C"
-              size="sm"
-              tabIndex={isCurrent ? 0 : -1}
-              onClick={() => session.requestComment(hunk.after.start)}
-            />
             <Tooltip label="Leave these lines as they were" shortcut="X">
-              <Button
-                variant="quiet"
-                size="sm"
-                icon={X}
-                tabIndex={isCurrent ? 0 : -1}
-                onClick={() => drop(hunk)}
-              >
+              <Button variant="quiet" size="sm" icon={X} tabIndex={tabIndex} onClick={() => drop(hunk)}>
                 Drop
               </Button>
             </Tooltip>
             <Tooltip label="Take this change and go to the next" shortcut="A">
-              <Button
-                variant="quiet"
-                size="sm"
-                icon={Check}
-                tabIndex={isCurrent ? 0 : -1}
-                onClick={() => keep(hunk)}
-              >
+              <Button variant="quiet" size="sm" icon={Check} tabIndex={tabIndex} onClick={() => keep(hunk)}>
                 {isKept(hunk) ? <span className="text-success">Kept</span> : 'Keep'}
               </Button>
             </Tooltip>

@@ -1,5 +1,7 @@
 import clsx from 'clsx';
+import { MessageSquarePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IconButton } from '../ui/index.ts';
 import { keyOf, type Hunk } from './diff/hunks.ts';
 import type { DiffSession } from './diff/session.ts';
 import { useHunks } from './diff/use-hunks.ts';
@@ -11,8 +13,8 @@ const MOST_BARS = 150;
 
 interface HunkBarsProps {
   session: DiffSession;
-  /** The controls of one hunk. */
-  children?: (hunk: Hunk, isCurrent: boolean) => ReactNode;
+  /** The controls of one hunk. Tab stops only at those of the current one. */
+  children: (hunk: Hunk, tabIndex: number) => ReactNode;
 }
 
 /** A bar above each hunk, and J and K to move between them. */
@@ -33,7 +35,15 @@ export function HunkBars({ session, children }: HunkBarsProps): ReactNode {
       label={`Change ${first + offset + 1} of ${hunks.length}`}
       isCurrent={first + offset === current}
     >
-      {children?.(hunk, first + offset === current)}
+      <IconButton
+        icon={MessageSquarePlus}
+        label="Comment"
+        shortcut="C"
+        size="sm"
+        tabIndex={-1}
+        onClick={() => session.requestComment(hunk.after.start)}
+      />
+      {children(hunk, first + offset === current ? 0 : -1)}
     </Bar>
   ));
 }

@@ -1,7 +1,6 @@
 import type { ChatRecord, Place, ToolCall } from '../records/index.ts';
+import { oneLine } from '../words.ts';
 import { labelOfCall } from './tool-label.ts';
-
-const EXCERPT_LENGTH = 120;
 
 /** One line of the timeline. A record has none, one, or one for its text and one for each call. */
 export interface Entry {
@@ -50,30 +49,28 @@ export function toNode(record: ChatRecord): TimelineNode {
 function entriesOf(record: ChatRecord): Entry[] {
   switch (record.type) {
     case 'user':
-      return [{ kind: 'user', text: excerpt(record.text) || (record.images?.[0]?.name ?? 'Attachment') }];
+      return [
+        { kind: 'user', text: oneLine(record.text, 160) || (record.images?.[0]?.name ?? 'Attachment') },
+      ];
     case 'assistant': {
       const calls = record.calls.map((call): Entry => ({ kind: 'call', text: describeCall(call) }));
-      const text = excerpt(record.text);
+      const text = oneLine(record.text, 160);
       return text ? [{ kind: 'assistant', text }, ...calls] : calls;
     }
     case 'result':
-      return [{ kind: 'result', text: excerpt(record.summary), failed: record.status !== 'ok' }];
+      return [{ kind: 'result', text: oneLine(record.summary), failed: record.status !== 'ok' }];
     case 'checkpoint': {
       const kind = record.kind === 'restore' ? 'restore' : 'checkpoint';
-      return [{ kind, text: excerpt(record.label), files: record.fileCount }];
+      return [{ kind, text: oneLine(record.label), files: record.fileCount }];
     }
     default:
       return [];
   }
 }
 
-function excerpt(text: string): string {
-  return text.trimStart().slice(0, EXCERPT_LENGTH).replaceAll(/\s+/g, ' ').trimEnd();
-}
-
 function describeCall(call: ToolCall): string {
   const { verb, target } = labelOfCall(call);
-  return excerpt(`${verb} ${target}`);
+  return oneLine(`${verb} ${target}`);
 }
 
 export interface TimelineOptions {

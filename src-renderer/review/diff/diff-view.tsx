@@ -1,5 +1,5 @@
 import { Binary } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { Badge, EmptyState, ErrorBoundary, LoadingState } from '../../ui/index.ts';
 import { useKeys } from '../key-scope.tsx';
 import type { DiffSession, DiffTexts } from './session.ts';
@@ -11,21 +11,19 @@ interface DiffViewProps extends DiffTexts {
   binary?: boolean;
   /** Lets the user type in the new text. The editor starts again when `before` or `after` changes. */
   editable?: boolean;
+  onEdit?: (text: string) => void;
   commentable?: boolean;
   /** What lies between the lines: `HunkBars`, `LineComments` or any other `Zone`. */
   children?: (session: DiffSession) => ReactNode;
 }
 
 /** One file's diff in Monaco, which loads when the first one is shown. */
-export function DiffView({
-  binary,
-  editable = false,
-  commentable,
-  children,
-  ...texts
-}: DiffViewProps): ReactNode {
+export function DiffView(props: DiffViewProps): ReactNode {
+  const { binary, editable = false, commentable, onEdit, children, ...texts } = props;
   const [session, setSession] = useState<DiffSession>();
   useEffect(() => session?.setEditable(editable), [session, editable]);
+  const report = useEffectEvent((edited: DiffSession) => onEdit?.(edited.text));
+  useEffect(() => session?.onEdit(() => report(session)), [session]);
   useKeys({ E: () => session?.view.focus() });
 
   if (binary) {

@@ -51,6 +51,8 @@ export class DiffSession {
   readonly view: editor.ICodeEditor;
   readonly #diff: editor.IStandaloneDiffEditor;
   readonly #path: string;
+  /** Stands in for a carriage return within a line, which Monaco would turn into a line break. */
+  readonly #carriageReturn: string;
   readonly #before: editor.ITextModel;
   readonly #after: editor.ITextModel;
   readonly #owned: IDisposable[];
@@ -61,9 +63,10 @@ export class DiffSession {
     const language = languageOf(path);
     this.#diff = diff;
     this.#path = path;
+    this.#carriageReturn = [before, after].some((text) => text?.includes('␍')) ? '\uFDD0' : '␍';
     this.view = diff.getModifiedEditor();
-    this.#before = editor.createModel(before ?? '', language);
-    this.#after = editor.createModel(after ?? '', language);
+    this.#before = editor.createModel(this.#shown(before), language);
+    this.#after = editor.createModel(this.#shown(after), language);
     const model = diff.createViewModel({ original: this.#before, modified: this.#after });
     const oneSided = before === null || after === null;
     const layOut = (removed: number): void =>
@@ -100,7 +103,7 @@ export class DiffSession {
   }
 
   get text(): string {
-    return this.#after.getValue();
+    return this.#after.getValue(undefined, true).replaceAll(this.#carriageReturn, '\r');
   }
 
   get lineCount(): number {
@@ -208,6 +211,10 @@ export class DiffSession {
   #configure(options: editor.IDiffEditorOptions): void {
     const names = { originalAriaLabel: `${this.#path} before`, modifiedAriaLabel: `${this.#path} after` };
     this.#diff.updateOptions({ ...options, ...names });
+  }
+
+  #shown(text: string | null): string {
+    return text?.replaceAll(/\r(?!\n)/g, this.#carriageReturn) ?? '';
   }
 
   #isCurrent(hunks: Hunk[]): boolean {

@@ -1,0 +1,119 @@
+import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChangedFile } from '#shared/contract/changes.ts';
+import { perform } from '../app/window-store.ts';
+import { fire, useAction, useChat, useRequest } from '../engine/index.ts';
+import { DiffView } from '../review/diff/diff-view.tsx';
+import type { Hunk } from '../review/diff/hunks.ts';
+import type { DiffSession } from '../review/diff/session.ts';
+import { useHunks } from '../review/diff/use-hunks.ts';
+import { FileHeader } from '../review/file-browser.tsx';
+import { HunkBars } from '../review/hunk-bars.tsx';
+import { useKeys } from '../review/key-scope.tsx';
+import { LineComments } from '../review/line-comments.tsx';
+import { Button, IconButton, Loaded, toast } from '../ui/index.ts';
+import { previewRestore, updateChanges, useChangesState } from './changes-store.ts';
+
+const ABSOLUTE = /^([/\\]|[a-z]:)/i;
+
+/** What the chat did to one file. */
+export function FileChanges({ chat, file }: { chat: string; file: ChangedFile }): ReactNode {
+  const { path } = file;
+  const { range, comments } = useChangesState(chat);
+  const root = useChat(chat, (view) => view.worktree ?? view.project);
+  const texts = useRequest('changes.file', { chat, range, path });
+  const reverting = useAction('changes.revert');
+  // Two branches are only compared: neither need be what is on disk.
+  const isLive = range.kind !== 'between';
+
+  const revert = (part?: { version: string; hunk: Hunk }): void => {
+    if (!isLive || reverting.isPending) return;
+    reverting.mutateAsync({ chat, range, path, part }).then(
+      ({ plan }) => {
+        if (plan) return perform({ type: 'preview-restore', plan });
+        const action = { label: 'Take it back', run: () => previewRestore(chat, { kind: 'redo' }) };
+        toast(part ? `Reverted a change in ${path}` : `Reverted ${path}`, { action });
+      },
+      () => {},
+    );
+  };
+  const open = (line?: number): void =>
+    fire('host.openFile', { path: ABSOLUTE.test(path) ? path : `${root}/${path}`, line });
+  useKeys({ 'Shift+X': () => revert() });
+
+  return (
+    <>
+      <FileHeader file={file}>
+        {file.kind !== 'deleted' && (
+          <IconButton
+            icon={SquareArrowOutUpRight}
+            label="Open in your editor"
+            shortcut="O"
+            onClick={() => open()}
+          />
+        )}
+        {isLive && (
+          <IconButton icon={RotateCcw} label="Revert file" shortcut="Shift+X" onClick={() => revert()} />
+        )}
+      </FileHeader>
+      <Loaded query={texts}>
+        {({ version, ...sides }) => (
+          <DiffView {...sides} path={path} commentable>
+            {(session) => (
+              <>
+                <HunkActions
+                  session={session}
+                  hasBars={file.kind === 'modified'}
+                  onRevert={isLive ? (hunk) => revert({ version, hunk }) : undefined}
+                  onOpen={open}
+                />
+                <LineComments
+                  session={session}
+                  path={path}
+                  comments={comments.filter((comment) => comment.path === path)}
+                  onChange={(change) =>
+                    updateChanges(chat, (state) => ({ comments: change(state.comments) }))
+                  }
+                />
+              </>
+            )}
+          </DiffView>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+interface HunkActionsProps {
+  session: DiffSession;
+  hasBars: boolean;
+  onRevert?: (hunk: Hunk) => void;
+  onOpen: (line: number) => void;
+}
+
+function HunkActions({ session, hasBars, onRevert, onOpen }: HunkActionsProps): ReactNode {
+  const { hunks, current } = useHunks(session);
+  const currentHunk = hasBars ? hunks[current] : undefined;
+  useKeys({
+    X: () => currentHunk && onRevert?.(currentHunk),
+    O: () => onOpen(session.state.getState().line),
+  });
+  if (!hasBars) return null;
+  return (
+    <HunkBars session={session}>
+      {(hunk, tabIndex) =>
+        onRevert && (
+          <Button
+            variant="quiet"
+            size="sm"
+            icon={RotateCcw}
+            tabIndex={tabIndex}
+            onClick={() => onRevert(hunk)}
+          >
+            Revert
+          </Button>
+        )
+      }
+    </HunkBars>
+  );
+}
