@@ -1,4 +1,4 @@
-import type { KeySource } from '#shared/contract/settings.ts';
+import type { KeySource } from '#shared/views/keys.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
@@ -38,7 +38,7 @@ export function redactKeys(engine: Engine, text: string): string {
     ...keys.value.keys.map(({ key }) => key),
     ...keysMetOf(engine),
   ]
-    .flatMap((key) => (key && !PLACEHOLDER.test(key) ? key : []))
+    .flatMap((key) => (key && looksSecret(key) ? key : []))
     .sort((a, b) => b.length - a.length)
     .reduce((rest, key) => rest.replaceAll(key, HIDDEN), text.replace(/^(\s*\/key\s+)\S.*/i, `$1${HIDDEN}`));
 }
@@ -67,7 +67,15 @@ export async function keySourceOf(engine: Engine, provider: Provider): Promise<K
   return needsKey ? { type: 'missing', variable: keyVariables[0] } : { type: 'none' };
 }
 
-export function missingKeyError({ name, keyVariables: [variable] }: Provider): UserError {
+/** Fails unless there is a key or a sign-in to try. It asks neither the provider nor the keychain. */
+export async function requireAccess(engine: Engine, provider: Provider): Promise<void> {
+  if (provider.codex) {
+    const { codexHome, readCodexSignIn } = await import('../providers/codex.ts');
+    await readCodexSignIn(codexHome(engine.env));
+  } else if ((await keySourceOf(engine, provider)).type === 'missing') throw missingKeyError(provider);
+}
+
+function missingKeyError({ name, keyVariables: [variable] }: Provider): UserError {
   const advice = variable ? `Set ${variable}, or enter` : 'Enter';
   return new UserError(`There is no key for ${name}. ${advice} one with /login or \`cass login\`.`);
 }
@@ -91,6 +99,11 @@ export async function endpointOf(engine: Engine, provider: Provider, typedKey?: 
       `The key for ${name} holds a line break or a character that no key has. Set it again.`,
     );
   return { ...endpoint, apiKey };
+}
+
+/** Chats pass their JSON through here, and hiding a number, a quote or a backslash would break it. */
+function looksSecret(key: string): boolean {
+  return !PLACEHOLDER.test(key) && !/^[\d.]+$|["\\]/.test(key);
 }
 
 async function readKey(engine: Engine, provider: Provider): Promise<string | undefined> {

@@ -56,6 +56,11 @@ export function knownListing(engine: Engine, provider: Provider): Promise<ModelF
   return asked;
 }
 
+/** Makes the next `knownListing` look again. */
+export function forgetListing(engine: Engine, provider: Provider): void {
+  listingsOf(engine).delete(cachePath(engine, provider));
+}
+
 /** Asks the server again, and rejects with the reason if it cannot say. */
 export async function freshListing(
   engine: Engine,

@@ -1,4 +1,5 @@
 import type { ModelInfo } from '#shared/models.ts';
+import { hasKey } from '#shared/views/keys.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
@@ -74,9 +75,7 @@ export async function suggestedModel(engine: Engine, provider: Provider): Promis
 export async function providersWithKeys(scope: Scope): Promise<Provider[]> {
   await loginEnvironment(scope.engine);
   const sources = await Promise.all(scope.providers.map((provider) => keySourceOf(scope.engine, provider)));
-  return scope.providers.filter(
-    (_, index) => !['missing', 'none', 'codex'].includes(sources[index]?.type ?? 'none'),
-  );
+  return scope.providers.filter((_, index) => sources[index] && hasKey(sources[index]));
 }
 
 async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promise<Choice> {

@@ -15,12 +15,15 @@ export function preferencesOf(engine: Engine): Preferences {
   const files = filesOf(engine);
   const config = files.config.value;
   const settings = files.settings.value;
-  return Object.fromEntries(
+  const preferences = Object.fromEntries(
     PREFERENCE_SPECS.map(([name, spec]) => [
       name,
       (spec.configKey ? config[spec.configKey] : settings[name]) ?? spec.default,
     ]),
   ) as unknown as Preferences;
+  if (config.default_reasoning_effort || !config.default_model) return preferences;
+  const model = files.models.value.models.find(({ id }) => id === config.default_model);
+  return { ...preferences, defaultEffort: model?.reasoning?.default_effort ?? preferences.defaultEffort };
 }
 
 export function savePreferences(engine: Engine, patch: PreferencesPatch): void {

@@ -1,0 +1,27 @@
+import { describeKey } from '#shared/views/keys.ts';
+import { UserError } from '../core/errors.ts';
+import { providerIn } from '../settings/choice.ts';
+import { keySourceOf } from '../settings/keys.ts';
+import { choose } from '../settings/models.ts';
+import { scopeOf } from '../settings/scope.ts';
+import type { Command } from './command.ts';
+
+export default {
+  name: 'key',
+  usage: '[provider] [key | $VARIABLE]',
+  summary: "Show where the provider's key comes from, or set it",
+
+  async run(chat, args) {
+    const scope = await scopeOf(chat.project);
+    const words = args.split(/\s+/).filter((word) => word && word !== 'status');
+    const named = providerIn(scope, words[0]?.toLowerCase());
+    const [key, ...extra] = named ? words.slice(1) : words;
+    // The words are not quoted back, since any of them may be the key.
+    if (extra.length > 0)
+      throw new UserError('Use /key KEY or /key PROVIDER KEY, with a provider that /login lists.');
+    const provider = named ?? (await choose(scope, chat.options.model)).provider;
+    if (!key) return { text: `${provider.name}: ${describeKey(await keySourceOf(chat.engine, provider))}.` };
+    const { setKey } = await import('../settings/accounts.ts');
+    return { text: await setKey(chat.project, provider.id, key) };
+  },
+} satisfies Command;
