@@ -25,7 +25,7 @@ export const main: UserConfig = {
       input: { cli: 'src-main/hosts/cli/main.ts', electron: 'src-main/hosts/electron/main.ts' },
       // Flat, so that every module finds the package two folders up.
       output: { chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false } },
-      checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+      checks: { eval: false, ineffectiveDynamicImport: false, pluginTimings: false },
     },
   },
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { project, request } from './define.ts';
+import type { EngineEvent, Reply } from './index.ts';
 
 export interface Startup {
   host: 'desktop' | 'browser';
@@ -24,5 +25,10 @@ export const hostRequests = {
   'host.newWindow': request({ project: project.optional() }),
   /** Opens a file in the user's editor. */
   'host.openFile': request({ path: z.string(), line: z.number().optional() }),
+  /** Starts the scripted demo in a new window or, in a browser, at `url`. */
+  'host.demo': request({}).returns<{ url?: string }>(),
   'host.exit': request({}),
 };
+
+/** What `cass serve` sends over its WebSocket. A browser sends `{id, name, input}`. */
+export type ServerMessage = { id: number; reply: Reply } | { events: EngineEvent[] };

@@ -1,0 +1,13 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { Bridge, EngineEvent } from '#shared/contract/index.ts';
+import { EVENTS_CHANNEL, REQUEST_CHANNEL } from './channels.ts';
+
+const bridge: Bridge = {
+  request: (name, input) => ipcRenderer.invoke(REQUEST_CHANNEL, name, input),
+  onEvents(listener) {
+    ipcRenderer.on(EVENTS_CHANNEL, (_sender, events: EngineEvent[]) => listener(events));
+  },
+  pathOf: (file) => webUtils.getPathForFile(file),
+};
+
+contextBridge.exposeInMainWorld('cass', bridge);
