@@ -19,6 +19,8 @@ export interface ProposedFile {
   added: number;
   removed: number;
   warning?: string;
+  /** The proposal holds conflict markers. */
+  conflict?: boolean;
 }
 
 export interface ReviewQuestion {

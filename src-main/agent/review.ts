@@ -9,6 +9,7 @@ import { sameContent, type FileChange } from './draft.ts';
 
 export interface ReviewedFile extends FileChange {
   warning?: string;
+  conflict?: boolean;
 }
 
 export interface Review {
@@ -41,9 +42,20 @@ export async function reviewFiles(
   return review;
 }
 
+/** Refuses a hand edit that its file's encoding cannot hold, while the review is still open to mend it. */
+export async function checkAnswer({ live, engine }: Chat, id: string, answer: Answer): Promise<void> {
+  const approval = live.approvals.find((waiting) => waiting.id === id);
+  if (approval?.kind !== 'review' || !answer.approved) return;
+  for (const { path, text } of answer.files ?? []) {
+    const file = approval.files.find((proposed) => proposed.path === path);
+    const original = file?.before ?? file?.after;
+    if (original && text !== null) await rewriteText(await engine.blobs.get(original), text);
+  }
+}
+
 async function show(
   { engine, project }: Chat,
-  { path, before, after, warning }: ReviewedFile,
+  { path, before, after, warning, conflict }: ReviewedFile,
 ): Promise<ProposedFile> {
   const shownPath = displayPath(project.root, path);
   const { added, removed } = await describeEdit(shownPath, before, after);
@@ -54,6 +66,7 @@ async function show(
     added,
     removed,
     warning,
+    conflict,
   };
 }
 
@@ -84,7 +97,7 @@ async function mergeWithDisk(files: ReviewedFile[]): Promise<ReviewedFile[] | un
     const warning = clean
       ? 'This file changed on disk during the review. The proposal now builds on that change.'
       : 'This file changed on disk during the review, in the same lines. Resolve the marked conflicts before you approve.';
-    merged.push({ path: file.path, before: current, after: content, warning });
+    merged.push({ path: file.path, before: current, after: content, warning, conflict: !clean });
   }
   return moved ? merged : undefined;
 }

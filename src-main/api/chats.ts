@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { chatRequests } from '#shared/contract/chats.ts';
 import { openStep } from '#shared/views/calls.ts';
 import { oneLine } from '#shared/words.ts';
+import { checkAnswer } from '../agent/review.ts';
 import { continueTurn } from '../agent/turn.ts';
 import { prepareCheckpoints } from '../changes/checkpoints.ts';
 import { exportMarkdown } from '../chats/export.ts';
@@ -70,7 +71,11 @@ export const chatHandlers: Handlers<typeof chatRequests> = {
       queue: text === null ? queue.toSpliced(index, 1) : queue.with(index, { ...queued, text }),
     });
   },
-  'chat.answer': ({ chat, approval, answer }, caller) => caller.chat(chat).answer(approval, answer),
+  async 'chat.answer'({ chat: id, approval, answer }, caller) {
+    const chat = caller.chat(id);
+    await checkAnswer(chat, approval, answer);
+    chat.answer(approval, answer);
+  },
 
   'commands.list': ({ chat }, caller) =>
     commandsFor(caller.chat(chat)).map(({ name, usage, summary }) => ({ name, usage, summary })),

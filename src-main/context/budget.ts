@@ -21,6 +21,7 @@ export async function fitContext(
 ): Promise<void> {
   const read = (): Reading => readGauge(chat, model.info, prompt);
   let gauge = read();
+  if (gauge.fixed > model.info.contextWindow * 0.9) throw promptTooLarge(gauge, model);
 
   const stale = supersededReads(gauge.context.exchanges);
   if (stale.length > 0 && (gauge.used > gauge.limit || savingOf(stale) >= gauge.window * WORTHWHILE * 0.8)) {
@@ -42,14 +43,9 @@ export async function fitContext(
     gauge = read();
   }
 
-  if (gauge.used <= gauge.ceiling) return;
+  if (gauge.used <= gauge.ceiling || gauge.fixed >= gauge.ceiling) return;
   const { pinned, exchanges } = gauge.context;
-  if (gauge.fixed < gauge.ceiling)
-    await clipLargest(chat, [...pinned, ...entriesOf(exchanges)], gauge.used - gauge.limit);
-  gauge = read();
-  // The estimate errs high, so only a prompt that cannot fit by itself is refused without asking the provider.
-  if (gauge.fixed > gauge.ceiling && gauge.fixed > model.info.contextWindow * 0.9)
-    throw promptTooLarge(gauge, model);
+  await clipLargest(chat, [...pinned, ...entriesOf(exchanges)], gauge.used - gauge.limit);
 }
 
 /** After a provider refused a request as too long. False when nothing more can go. */

@@ -1,0 +1,199 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { startCass } from '#testing/cass.ts';
+import { chatsOf } from '../chats/open-chats.ts';
+import { messagesFor } from './messages.ts';
+
+const lines = (count, word = 'line') =>
+  Array.from({ length: count }, (_, n) => `${word} number ${n + 1} of the file\n`).join('');
+const read = (path, offset, limit) => ({ name: 'read_file', input: { path, offset, limit } });
+const isSummary = (request) => request.tools.length === 0;
+const ofType = (chat, type) => chat.branch.filter((record) => record.type === type);
+const wholeText = (request) => request.messages.map(({ text }) => text).join('\n');
+const OVERFLOW = {
+  error: { status: 400, body: { error: { code: 'context_length_exceeded', message: 'Too long.' } } },
+};
+
+function addTalk(chat, turns, size = 1500) {
+  for (let turn = 0; turn < turns; turn++) {
+    chat.append({ type: 'user', text: `Request ${turn}` });
+    chat.append({
+      type: 'assistant',
+      text: `Answer ${turn} ${'word '.repeat(size / 5)}`,
+      calls: [],
+      finish: 'stop',
+      model: 'm',
+    });
+  }
+}
+
+test('a task of 1,000 steps runs in a 16k window, and keeps its request and open todos', async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 40 }, (_, n) => [`f${n}`, lines(20 + n * 12, `f${n}`)]),
+  );
+  const cass = await startCass({ files, flags: { contextWindow: 16_000 } });
+  let steps = 0;
+  cass.model.reply({
+    calls: [{ name: 'todos', input: { items: [{ text: 'Mind the gap', status: 'in_progress' }] } }],
+  });
+  cass.model.otherwise((request) => {
+    if (isSummary(request)) return `Read many files. ${'More. '.repeat(2000)}`;
+    return ++steps < 1000 ? { text: `Step ${steps}`, calls: [read(`f${(steps * 7) % 40}`)] } : 'Finished';
+  });
+
+  expect(await cass.send('Survey every file, exactly so.')).toBe('done');
+  expect(ofType(cass.chat, 'result').filter(({ status }) => status === 'ok')).toHaveLength(1000);
+  expect(Math.max(...cass.model.requests.map(({ bytes }) => bytes / 4))).toBeLessThan(16_000 * 0.9);
+  expect(wholeText(cass.model.requests.at(-1))).toMatch(/Survey every file, exactly so\.[^]*Mind the gap/);
+}, 240_000);
+
+test('a later read supersedes only the reads whose lines it covers, and only in a batch', async () => {
+  const cass = await startCass({ files: { a: lines(600) }, flags: { contextWindow: 40_000 } });
+  const calls = [
+    read('a', 1, 50),
+    read('a', 1, 50),
+    read('a', 40, 560),
+    read('a', 500, 100),
+    read('a', 1, 550),
+    read('a', 1, 560),
+  ];
+  cass.model.reply(...calls.map((call) => ({ calls: [call] })));
+  await cass.send('Read');
+
+  const superseded = (request) =>
+    request.messages.filter(({ role }) => role === 'tool').map(({ text }) => text.includes('Superseded'));
+  expect(superseded(cass.model.requests[4])).toEqual([false, false, false, false]);
+  expect(superseded(cass.model.requests[6])).toEqual([true, true, true, false, true, false]);
+  expect(ofType(cass.chat, 'result')[0].text).toContain('line number 1 ');
+});
+
+test('old output is shrunk, with a way back, before anything is summarised', async () => {
+  const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`f${n}`, lines(110, `f${n}`)]));
+  const cass = await startCass({ files, flags: { contextWindow: 16_000 } });
+  cass.model.reply(...Object.keys(files).map((path) => ({ calls: [read(path)] })));
+  await cass.send('Read');
+  expect(wholeText(cass.model.requests.at(-1))).toContain('Read f0 lines 1-110 again');
+  expect(cass.model.requests.some(isSummary)).toBe(false);
+});
+
+test('reported usage corrects the estimate', async () => {
+  const cass = await startCass({ flags: { contextWindow: 100_000 } });
+  addTalk(cass.chat, 10);
+  cass.model.reply({ text: 'Heavy', usage: { input: 80_000 } }, 'The summary');
+  await cass.send('One');
+  await cass.send('Two');
+  expect(wholeText(cass.model.requests.at(-1))).toContain('The summary');
+});
+
+test('/compress passes its focus on, keeps six messages and what is pinned, and leaves out what is dropped', async () => {
+  const cass = await startCass();
+  addTalk(cass.chat, 8);
+  const [pinned, dropped] = [cass.chat.branch[1], cass.chat.branch[2]];
+  await cass.call('context.mark', { chat: cass.chat.id, record: pinned.id, state: 'pinned' });
+  await cass.call('context.mark', { chat: cass.chat.id, record: dropped.id, state: 'dropped' });
+  cass.model.reply('The gist');
+  expect(await cass.command('/compress the parser')).toContain('Compacted');
+  expect(wholeText(cass.model.requests[0])).toContain('Focus on: the parser');
+
+  await cass.send('Next');
+  const request = cass.model.requests[1];
+  expect(wholeText(request)).toMatch(/Request 0[^]*The gist[^]*Answer 0[^]*Answer 5/);
+  expect(wholeText(request)).not.toMatch(/Request 1|Answer 4/);
+  const report = await cass.call('context.report', { chat: cass.chat.id });
+  expect(report.summary).toContain('The gist');
+  expect(report.items.find(({ record }) => record === pinned.id).mark).toBe('pinned');
+});
+
+test('on an overflow error the chat is compacted and the request sent again', async () => {
+  const cass = await startCass();
+  addTalk(cass.chat, 20);
+  cass.model.reply(OVERFLOW, 'The gist', 'Answered');
+  expect(await cass.send('Next')).toBe('done');
+  expect(cass.model.requests[2].bytes).toBeLessThan(cass.model.requests[0].bytes * 0.7);
+});
+
+test('a provider that always says overflow gets three tries, and the cause is shown', async () => {
+  const cass = await startCass();
+  addTalk(cass.chat, 20);
+  cass.model.otherwise((request) => (isSummary(request) ? 'The gist' : OVERFLOW));
+  expect(await cass.send('Next')).toBe('failed');
+  expect(cass.model.requests.filter((request) => !isSummary(request)).length).toBeLessThanOrEqual(3);
+  expect(cass.chat.branch.at(-1)).toMatchObject({
+    level: 'error',
+    text: expect.stringContaining('Too long'),
+  });
+});
+
+test('empty summaries are tried twice, then the context is trimmed without a model', async () => {
+  const cass = await startCass({ flags: { contextWindow: 16_000 } });
+  addTalk(cass.chat, 40);
+  cass.model.otherwise((request) => (isSummary(request) ? '' : 'Answered'));
+  expect(await cass.send('Next')).toBe('done');
+  expect(cass.model.requests.filter(isSummary)).toHaveLength(2);
+  expect(ofType(cass.chat, 'notice')[0].text).toContain('it was empty');
+  expect(ofType(cass.chat, 'user')).toHaveLength(41);
+});
+
+test('a fixed prompt larger than the window is refused at once, with the cause', async () => {
+  const cass = await startCass({ files: { 'AGENTS.md': lines(1000) }, flags: { contextWindow: 4000 } });
+  addTalk(cass.chat, 5);
+  expect(await cass.send('Hello')).toBe('failed');
+  expect(cass.chat.branch.at(-1).text).toContain('leaves no room');
+  expect(cass.model.requests).toHaveLength(0);
+});
+
+test('a message larger than the window is cut, with a way to the rest', async () => {
+  const cass = await startCass({ flags: { contextWindow: 16_000 } });
+  expect(await cass.send(`Start ${'漢字 '.repeat(100_000)} end`)).toBe('done');
+  expect(cass.model.requests[0].bytes / 4).toBeLessThan(16_000);
+  expect(wholeText(cass.model.requests[0])).toMatch(/^Start [^]*whole text is in [^]* end$/);
+});
+
+test('calls and results stay paired under every cut, cancel, branch and compaction', async () => {
+  const cass = await startCass();
+  const action = fc.tuple(
+    fc.constantFrom('user', 'reply', 'result', 'result', 'briefing', 'compact', 'branch', 'drop'),
+    fc.nat(),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(action, { maxLength: 40 }), async (actions) => {
+      const chat = chatsOf(cass.engine).create(cass.project);
+      const ids = [];
+      for (const [kind, number] of actions) {
+        const some = chat.branch[number % chat.branch.length]?.id ?? null;
+        if (kind === 'user') chat.append({ type: 'user', text: 'u' });
+        if (kind === 'briefing') chat.append({ type: 'briefing', title: 't', text: 'b' });
+        if (kind === 'compact')
+          chat.append({ type: 'compaction', summary: 's', digest: 's', firstKept: some });
+        if (kind === 'branch') chat.moveHead(some);
+        if (kind === 'drop') chat.append({ type: 'mark', target: some ?? '', state: 'dropped' });
+        if (kind === 'result')
+          chat.append({
+            type: 'result',
+            call: ids.at(-1 - (number % 4)) ?? '',
+            status: 'ok',
+            text: 'r',
+            summary: '',
+          });
+        if (kind === 'reply') {
+          const calls = Array.from({ length: number % 4 }, () => ({
+            id: `c${ids.push(`c${ids.length + 1}`)}`,
+            name: 'n',
+            arguments: '{}',
+          }));
+          chat.append({ type: 'assistant', text: 'a', calls, finish: 'stop', model: 'm' });
+        }
+      }
+
+      let open = [];
+      for (const message of await messagesFor(chat)) {
+        if (message.role === 'tool') expect(message.call).toBe(open.shift());
+        else expect(open).toEqual([]);
+        if (message.role === 'assistant') open = message.calls.map(({ id }) => id);
+      }
+      expect(open).toEqual([]);
+      await chat.close();
+    }),
+    { seed: 7, numRuns: 200 },
+  );
+});
