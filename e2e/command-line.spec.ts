@@ -158,8 +158,8 @@ test('HTTP_PROXY carries remote requests, and leaves a local model alone', async
 
   expect((await cli('run', 'Hello')).stdout).toBe('Done.\n');
   expect(targets).toEqual([]);
-  // Not exempt from the proxy, yet still this machine.
-  const named = model.url.replace('127.0.0.1', '127.0.0.2');
+  // The same server, by a spelling that is not exempt.
+  const named = model.url.replace('127.0.0.1', '[::ffff:127.0.0.1]');
   expect((await cli('run', '--base-url', named, 'Hello')).stdout).toBe('Done.\n');
   expect(targets).toContain(new URL(named).host);
   proxy.close();

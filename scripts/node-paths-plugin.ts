@@ -36,6 +36,8 @@ export function nodePaths(): Plugin {
           export default fileURLToPath(import.meta.ROLLUP_FILE_URL_${reference});`;
       },
     },
+    // Vite would write a web server's path here. Chunks are flat, so the file's own name is its relative path.
+    resolveFileUrl: ({ fileName }) => `new URL(${JSON.stringify(fileName)}, import.meta.url).href`,
   };
 }
 
