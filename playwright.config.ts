@@ -2,6 +2,10 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
+  projects: [
+    { name: 'app', testIgnore: 'installs.spec.ts' },
+    { name: 'installs', testMatch: 'installs.spec.ts', timeout: 900_000 },
+  ],
   outputDir: 'test-results/e2e',
   reporter: [['list'], ['json', { outputFile: 'test-results/e2e.json' }]],
   forbidOnly: Boolean(process.env.CI),

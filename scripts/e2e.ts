@@ -1,5 +1,8 @@
 import { binOf, run } from './run.ts';
 import { prepareMachine, withDisplay } from './test-machine.ts';
 
+const args = process.argv.slice(2);
+if (!args.some((arg) => arg.startsWith('--project'))) args.push('--project=app');
+
 prepareMachine();
-process.exit(await run(withDisplay([...binOf('playwright'), 'test', ...process.argv.slice(2)])));
+process.exit(await run(withDisplay([...binOf('playwright'), 'test', ...args])));

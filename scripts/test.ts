@@ -1,4 +1,5 @@
 // Runs every check, even after one fails, and ends with the total.
+// `--installs` adds the slow tests of the packaged app and the npm installs.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { binOf, run } from './run.ts';
 import { prepareMachine } from './test-machine.ts';
@@ -16,6 +17,7 @@ interface Stage {
 }
 
 const REPORTS = 'test-results';
+const projects = process.argv.includes('--installs') ? ['app', 'installs'] : ['app'];
 
 function report(name: string): unknown {
   const path = `${REPORTS}/${name}.json`;
@@ -43,7 +45,7 @@ const STAGES: Stage[] = [
   { name: 'Build', command: [...binOf('tsx'), 'scripts/build.ts'] },
   {
     name: 'End-to-end tests',
-    command: [...binOf('tsx'), 'scripts/e2e.ts'],
+    command: [...binOf('tsx'), 'scripts/e2e.ts', ...projects.map((name) => `--project=${name}`)],
     count() {
       const e2e = report('e2e') as { stats: { expected: number; unexpected: number } } | undefined;
       return e2e && { passed: e2e.stats.expected, failed: e2e.stats.unexpected };
