@@ -5,6 +5,7 @@ interface Remembered {
   sidebarOpen: boolean;
   sidebarWidth: number;
   paneWidth: number;
+  reviewWidth: number;
   pane: PaneName;
   [lastChat: `chat:${string}`]: string;
   [scroll: `scroll:${string}`]: { record: string; offset: number };

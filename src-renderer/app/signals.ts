@@ -9,8 +9,10 @@ interface Signals {
   'attach-files': [files: File[]];
   'reveal-record': [record: string];
   'scroll-transcript': [to: 'up' | 'down' | 'end'];
-  'find-in-chat': [];
+  'find-in-chat': [query?: string];
   'search-chats': [];
+  'toggle-sidebar': [];
+  'pick-files': [];
 }
 
 const target = new EventTarget();

@@ -3,21 +3,25 @@ import { create } from 'zustand';
 import type { DialogName, PaneName, ViewAction } from '#shared/actions.ts';
 import type { Startup } from '#shared/contract/host.ts';
 import { holdChat } from '../engine/chat-views.ts';
-import { call, fire, viewOf } from '../engine/index.ts';
+import { call, fire, refresh, viewOf } from '../engine/index.ts';
 import { toastError } from '../ui/index.ts';
 import { recall, remember } from './remembered.ts';
 import { signal } from './signals.ts';
 
 interface WindowState {
   startup: Startup | null;
+  /** False until what the window was asked to show has loaded. */
+  ready: boolean;
   connected: boolean;
   /** The open project's real path. */
   project: string | null;
   chat: string | null;
+  /** Whether the chat list shows beside the chat where there is room, and over it where there is none. */
   sidebarOpen: boolean;
+  drawerOpen: boolean;
   pane: PaneName | null;
   paneFills: boolean;
-  dialog: DialogName | null;
+  dialog: DialogName | 'open-folder' | null;
   /** The restore that waits in its preview. */
   restorePlan: string | null;
   /** Chats that asked for attention while another was showing. */
@@ -26,10 +30,12 @@ interface WindowState {
 
 export const useWindow = create<WindowState>(() => ({
   startup: null,
+  ready: false,
   connected: true,
   project: null,
   chat: null,
   sidebarOpen: recall('sidebarOpen') ?? true,
+  drawerOpen: false,
   pane: recall('pane') ?? null,
   paneFills: false,
   dialog: null,
@@ -48,7 +54,7 @@ export function setPaneFills(paneFills: boolean): void {
   setState({ paneFills });
 }
 
-export function showDialog(dialog: DialogName | null): void {
+export function showDialog(dialog: WindowState['dialog']): void {
   setState({ dialog });
 }
 
@@ -62,9 +68,13 @@ export async function openChat(chat: string): Promise<void> {
   try {
     const { project } = await opened;
     if (navigation !== navigations) return;
-    if (project !== getState().project) fire('host.showing', { project });
+    if (project !== getState().project) {
+      call('host.showing', { project }).then(() => refresh('host.startup'), toastError);
+    }
     const unread = getState().unread.filter((id) => id !== chat);
-    flushSync(() => setState({ project, chat, unread, paneFills: false, restorePlan: null }));
+    flushSync(() =>
+      setState({ project, chat, unread, drawerOpen: false, paneFills: false, restorePlan: null }),
+    );
     remember(`chat:${project}`, chat);
   } finally {
     release();
@@ -86,6 +96,12 @@ export async function openProject(path: string): Promise<void> {
   await (last ? openChat(last).catch(() => newChat(root)) : newChat(root));
 }
 
+export async function chooseFolder(): Promise<void> {
+  if (getState().startup?.host !== 'desktop') return showDialog('open-folder');
+  const path = await call('host.pickFolder', {});
+  if (path) await openProject(path);
+}
+
 /** Runs a slash command in the chat that is showing. */
 export async function runCommand(line: string): Promise<void> {
   const { chat } = getState();
@@ -95,7 +111,7 @@ export async function runCommand(line: string): Promise<void> {
 }
 
 export function focusComposer(): void {
-  flushSync(() => setPaneFills(false));
+  flushSync(() => setState({ paneFills: false, drawerOpen: false }));
   signal('focus-composer');
 }
 
@@ -128,7 +144,7 @@ export function perform(action: ViewAction): void {
     case 'preview-restore':
       return setState({ restorePlan: action.plan });
     case 'search-chats':
-      flushSync(() => setState({ sidebarOpen: true, paneFills: false }));
+      flushSync(() => setState({ sidebarOpen: true, drawerOpen: true, paneFills: false }));
       return signal('search-chats');
     case 'find-in-chat':
       flushSync(() => setPaneFills(false));

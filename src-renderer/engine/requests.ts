@@ -46,7 +46,10 @@ export function useRequest<Name extends RequestName>(
 export function useAction<Name extends RequestName>(
   name: Name,
 ): UseMutationResult<OutputOf<Name>, Error, InputOf<Name>> {
-  return useMutation({ mutationFn: (input: InputOf<Name>) => call(name, input), onError: toastError });
+  return useMutation<OutputOf<Name>, Error, InputOf<Name>>({
+    mutationFn: (input) => call(name, input),
+    onError: toastError,
+  });
 }
 
 /** Like `useAction`, outside React or where nothing waits for the answer. */

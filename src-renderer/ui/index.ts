@@ -16,3 +16,5 @@ export { formatAge, formatDuration, useNow } from './time.ts';
 export { toast, toastError } from './toast.tsx';
 export { Tooltip } from './tooltip.tsx';
 export { PlainText } from './plain-text.tsx';
+export { Logo } from './logo.tsx';
+export { baseName } from './text.ts';

@@ -65,14 +65,18 @@ function wordsFor(name: string, input: Input): [verb: string, target: string] {
       return ['Job', everything()];
     case 'todos':
       return ['Update todos', ''];
-    case 'submit_plan':
-      return ['Propose a plan', ''];
     case 'sub_agent':
-      return [input.mode === 'task' ? 'Delegate' : 'Research', fields('prompt')];
+      return [{ task: 'Delegate', plan: 'Plan' }[fields('mode')] ?? 'Research', fields('prompt')];
     case 'skill':
-      return ['Skill', fields('action', 'name')];
-    case 'memory':
-      return ['Memory', fields('action')];
+      return ['Skill', fields('name')];
+    case 'create_skill':
+      return ['Create skill', fields('name')];
+    case 'create_agent_profile':
+      return ['Create profile', fields('name')];
+    case 'memory_read':
+      return ['Read memory', ''];
+    case 'memory_write':
+      return ['Update memory', ''];
     case 'lsp':
       return ['Look up', everything()];
     default:

@@ -1,0 +1,68 @@
+import { useEffect } from 'react';
+import { fire, viewOf } from '../engine/index.ts';
+import { isShortcut, toastError } from '../ui/index.ts';
+import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
+import { focusComposer, showPane, useWindow } from './window-store.ts';
+
+const DOUBLE_PRESS_MS = 600;
+const TYPING_PLACES = 'input, textarea, select, [contenteditable], .monaco-editor';
+const FOCUSABLE =
+  '[tabindex="0"], [role=group][tabindex], :is(button, input, textarea, select):not(:disabled, [hidden], [tabindex="-1"])';
+
+/** The keys that work anywhere in the window. Whatever has focus gets the first say. */
+export function useWindowKeys(): void {
+  useEffect(() => {
+    let idleEscapeAt = -Infinity;
+
+    const escape = (event: KeyboardEvent, target: Element, chat: string): void => {
+      const { paneFills } = useWindow.getState();
+      const inComposer = target.matches('#composer');
+      if (event.repeat || (!inComposer && target.closest(TYPING_PLACES))) return;
+      if (paneFills || target.closest('aside, nav')) focusComposer();
+      else if (viewOf(chat)?.live.busy) fire('chat.cancel', { chat });
+      else if (event.timeStamp - idleEscapeAt < DOUBLE_PRESS_MS) showPane('timeline');
+      else idleEscapeAt = event.timeStamp;
+    };
+
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const { chat, dialog } = useWindow.getState();
+      const target = event.target as Element;
+      if (
+        event.defaultPrevented ||
+        event.isComposing ||
+        dialog ||
+        target.closest('[role=dialog], [role=menu]')
+      )
+        return;
+
+      const command = (chat ? WINDOW_COMMANDS : [OPEN_FOLDER]).find(({ shortcuts }) =>
+        shortcuts?.some((shortcut) => isShortcut(event, shortcut)),
+      );
+      if (command) {
+        event.preventDefault();
+        Promise.resolve(command.run()).catch(toastError);
+      } else if (event.key === 'F6') {
+        event.preventDefault();
+        focusNextRegion(event.shiftKey ? -1 : 1);
+      } else if (chat && event.key === 'Escape') escape(event, target, chat);
+      else if (chat && target.matches('body, [role=log]')) {
+        if (isShortcut(event, 'Ctrl+C') && getSelection()?.isCollapsed) fire('chat.cancel', { chat });
+        // Typing with nothing in focus is meant for the composer.
+        else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) focusComposer();
+      }
+    };
+
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
+}
+
+function focusNextRegion(step: 1 | -1): void {
+  const regions = [...document.querySelectorAll<HTMLElement>('[data-region]')].filter((region) =>
+    region.checkVisibility({ visibilityProperty: true }),
+  );
+  const from = regions.findLastIndex((region) => region.contains(document.activeElement));
+  const region = regions.at(from < 0 ? 0 : (from + step) % regions.length);
+  if (!region) return;
+  (region.matches(FOCUSABLE) ? region : (region.querySelector<HTMLElement>(FOCUSABLE) ?? region)).focus();
+}

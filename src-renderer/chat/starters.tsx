@@ -1,0 +1,57 @@
+import { Bug, Compass, FlaskConical, Folder, GitBranch, ScanEye } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { insertIntoComposer } from '../app/window-store.ts';
+import { useRequest } from '../engine/index.ts';
+import { baseName, Logo } from '../ui/index.ts';
+
+const STARTERS = [
+  {
+    icon: Compass,
+    title: 'Explain this project',
+    prompt: 'Explain this project: what it does, how it is laid out, and where to start reading.',
+  },
+  { icon: FlaskConical, title: 'Fix failing tests', prompt: 'Run the tests, and fix whatever fails.' },
+  { icon: ScanEye, title: 'Check my changes', prompt: 'Look over my uncommitted changes for bugs and gaps.' },
+  { icon: Bug, title: 'Track down a bug', prompt: 'Find the cause of this bug, and fix it: ' },
+];
+
+const CHIP = 'flex h-6 min-w-0 items-center gap-1.5 rounded-full border px-2.5 text-xs text-muted';
+
+/** What an empty chat shows in place of a transcript. */
+export function Starters({ project }: { project: string }): ReactNode {
+  const branch = useRequest('project.open', { path: project }, { refetchOnWindowFocus: true }).data
+    ?.gitBranch;
+  return (
+    <div className="@container absolute inset-0 flex overflow-y-auto p-6">
+      <div className="m-auto flex w-full max-w-md flex-col items-center">
+        <Logo size={40} />
+        <h2 className="mt-4 text-xl font-semibold tracking-tight">What shall we work on?</h2>
+        <div className="mt-3 flex max-w-full gap-1.5">
+          <span title={project} className={CHIP}>
+            <Folder size={12} />
+            <span className="truncate">{baseName(project)}</span>
+          </span>
+          {branch && (
+            <span className={CHIP}>
+              <GitBranch size={12} />
+              <span className="truncate">{branch}</span>
+            </span>
+          )}
+        </div>
+        <div className="mt-8 grid w-full gap-2 @sm:grid-cols-2">
+          {STARTERS.map(({ icon: Icon, title, prompt }) => (
+            <button
+              key={title}
+              type="button"
+              onClick={() => insertIntoComposer(prompt)}
+              className="flex h-10 items-center gap-2.5 rounded-lg border px-3 text-left text-muted transition-colors hover:border-line-strong hover:bg-hover hover:text-fg"
+            >
+              <Icon size={15} className="text-accent" />
+              {title}
+            </button>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

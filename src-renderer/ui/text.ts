@@ -1,0 +1,4 @@
+/** The last part of a path, on any system. */
+export function baseName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? path;
+}
