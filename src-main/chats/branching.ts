@@ -2,11 +2,12 @@ import type { ForkPoint } from '#shared/contract/timeline.ts';
 import { UserError } from '../core/errors.ts';
 import type { Chat } from './chat.ts';
 
-/** Counts as work, so that no turn can append to a branch that is being left. */
-export async function branchFrom(chat: Chat, record: string | null): Promise<void> {
+/** What followed `record` stays in the tree, as another branch. */
+export function branchFrom(chat: Chat, record: string | null): void {
+  chat.assertIdle();
   if (record !== null && !chat.log.records.has(record))
     throw new UserError(`This chat has no point "${record}". Use /branch to see its timeline.`);
-  await chat.work(async () => chat.moveHead(record));
+  chat.moveHead(record);
 }
 
 export function forkPointOf({ branch }: Chat, message: string): ForkPoint {

@@ -7,9 +7,9 @@ export default {
   name: 'branch',
   usage: '[POINT]',
   summary: 'Open the timeline, or go on from an earlier point',
-  async run(chat, args) {
+  run(chat, args) {
     if (args) {
-      await branchFrom(chat, args.toLowerCase());
+      branchFrom(chat, args.toLowerCase());
       return { text: 'The chat goes on from here. Its files are unchanged.' };
     }
     if (chat.engine.interactive) return { action: { type: 'show-pane', pane: 'timeline' } };

@@ -3,16 +3,12 @@ import type { LineShift } from './diff/session.ts';
 
 export type DraftComment = LineComment & { id: string };
 
-/** Keeps each comment on its line as the text is edited. Shifts come last first, as Monaco reports them. */
-export function shiftComments(comments: DraftComment[], shifts: LineShift[]): DraftComment[] {
-  return comments.map((comment) => ({
-    ...comment,
-    line: shifts.reduce(
-      (line, { first, last, shift }) =>
-        line > last ? line + shift : line > first ? Math.max(first, Math.min(line, last + shift)) : line,
-      comment.line,
-    ),
-  }));
+/** Where a line has gone after an edit. Shifts come last first, as Monaco reports them. */
+export function shiftLine(start: number, shifts: LineShift[]): number {
+  return shifts.reduce((line, { first, last, shift }) => {
+    if (line > last) return line + shift;
+    return line > first ? Math.max(first, Math.min(line, last + shift)) : line;
+  }, start);
 }
 
 export function finishedComments(comments: DraftComment[]): LineComment[] {

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { ProposedFile } from '#shared/approvals.ts';
 import type { Answer } from '#shared/contract/chats.ts';
 import { finishedComments, type DraftComment } from './comments.ts';
+import { hasMarkers } from './conflicts.ts';
 import type { DroppedHunk } from './diff/hunks.ts';
 
 /** What the user has made of one proposed file so far. */
@@ -43,6 +44,10 @@ export function draftOf(review: ReviewDraft, file: ProposedFile): FileDraft {
 
 export function isDropped({ verdict, edited }: FileDraft): boolean {
   return verdict === 'dropped' || edited?.asBefore === true;
+}
+
+export function isUnresolved({ conflict }: ProposedFile, { edited }: FileDraft): boolean {
+  return conflict === true && (!edited || hasMarkers(edited.text));
 }
 
 export function updateReview(chat: string, patch: (review: ReviewDraft) => Partial<ReviewDraft>): void {

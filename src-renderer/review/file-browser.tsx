@@ -132,12 +132,19 @@ function Size({ file: { added, removed } }: { file: ChangedFile }): ReactNode {
   return added + removed > 0 && <DiffStat added={added} removed={removed} />;
 }
 
+interface FileHeaderProps {
+  file: ChangedFile;
+  badge?: ReactNode;
+  children?: ReactNode;
+}
+
 /** The selected file's name, with its controls. */
-export function FileHeader({ file, children }: { file: ChangedFile; children?: ReactNode }): ReactNode {
+export function FileHeader({ file, badge, children }: FileHeaderProps): ReactNode {
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-3.5">
       <FileName file={file} />
       {file.note && <span className="truncate text-xs text-faint">{file.note}</span>}
+      {badge}
       <Size file={file} />
       <div className="flex shrink-0 items-center gap-0.5">{children}</div>
     </div>

@@ -2,28 +2,32 @@ import { Check, FileX, Info, TriangleAlert, Undo2, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile, FileTexts } from '#shared/contract/changes.ts';
+import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { useRequest } from '../engine/index.ts';
 import { Banner, Button, IconButton, Loaded, Tooltip } from '../ui/index.ts';
+import { ConflictBars } from './conflict-bars.tsx';
 import { DiffView } from './diff/diff-view.tsx';
 import { countLines, keyOf, locate, type Hunk } from './diff/hunks.ts';
 import type { DiffSession } from './diff/session.ts';
 import { useHunks } from './diff/use-hunks.ts';
-import { updateFile, type FileDraft } from './drafts.ts';
+import { isUnresolved, updateFile, type FileDraft } from './drafts.ts';
 import { FileHeader } from './file-browser.tsx';
 import { Bar, HunkBars } from './hunk-bars.tsx';
 import { useKeys } from './key-scope.tsx';
 import { LineComments } from './line-comments.tsx';
+import { CheckBadge, Problems } from './problems.tsx';
 
 interface FileReviewProps {
   chat: string;
   file: ProposedFile & ChangedFile;
   draft: FileDraft;
+  check?: ProposalCheck;
   /** The user has been through this file. */
   onDone: () => void;
 }
 
 export function FileReview(props: FileReviewProps): ReactNode {
-  const { chat, file, draft, onDone } = props;
+  const { chat, file, draft, check, onDone } = props;
   const texts = useProposedTexts(file);
   const [resets, setResets] = useState(0);
   const judge = (verdict: FileDraft['verdict']): void => {
@@ -39,7 +43,7 @@ export function FileReview(props: FileReviewProps): ReactNode {
 
   return (
     <>
-      <FileHeader file={file}>
+      <FileHeader file={file} badge={<CheckBadge check={check} />}>
         {draft.edited && <IconButton icon={Undo2} label="Go back to the proposal" onClick={reset} />}
         <IconButton
           icon={X}
@@ -95,7 +99,7 @@ function sameLines(a: string | null, b: string | null): boolean {
 type ProposalProps = FileReviewProps & { texts: FileTexts };
 
 function Proposal(props: ProposalProps): ReactNode {
-  const { chat, file, draft, texts } = props;
+  const { chat, file, draft, check, texts } = props;
   const [start] = useState(draft.edited?.text ?? texts.after);
   const editable = texts.after !== null && draft.verdict !== 'dropped';
   const saveText = (text: string): void => {
@@ -115,7 +119,13 @@ function Proposal(props: ProposalProps): ReactNode {
         {(session) => (
           <>
             <Counting {...props} session={session} />
-            {editable && file.kind === 'modified' && <HunkChoices {...props} session={session} />}
+            {editable && file.conflict && <ConflictBars session={session} />}
+            {editable && file.kind === 'modified' && !isUnresolved(file, draft) && (
+              <HunkChoices {...props} session={session} />
+            )}
+            {check && (
+              <ProposalProblems key={check.problems.length} {...props} check={check} session={session} />
+            )}
             <LineComments
               session={session}
               path={file.path}
@@ -129,6 +139,16 @@ function Proposal(props: ProposalProps): ReactNode {
       </DiffView>
     </>
   );
+}
+
+/** Problems are placed in the text as proposed, so they cannot be drawn on one that was edited first. */
+function ProposalProblems({
+  draft,
+  check,
+  session,
+}: ProposalProps & { check: ProposalCheck; session: DiffSession }): ReactNode {
+  const [wasEdited] = useState(draft.edited !== undefined);
+  return !wasEdited && <Problems session={session} problems={check.problems} />;
 }
 
 /** Keeps the file list's counts in step with the editor. */

@@ -4,10 +4,12 @@ import {
   useCallback,
   useContext,
   useEffect,
+  useRef,
   useState,
   type ComponentProps,
   type KeyboardEvent,
   type ReactNode,
+  type RefObject,
 } from 'react';
 import { isShortcut } from '../ui/index.ts';
 
@@ -15,12 +17,12 @@ type Keys = Record<string, (() => void) | undefined>;
 
 interface Scope {
   keys: Set<Keys>;
-  element: HTMLElement | null;
+  element: RefObject<HTMLElement | null>;
 }
 
-const ScopeContext = createContext<Scope>({ keys: new Set(), element: null });
+const ScopeContext = createContext<Scope>({ keys: new Set(), element: { current: null } });
 
-export function isTyping(target: EventTarget | null): boolean {
+function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element &&
     target.closest('input:not([type=checkbox], [type=radio]), textarea, select, .monaco-editor') !== null
@@ -29,7 +31,8 @@ export function isTyping(target: EventTarget | null): boolean {
 
 /** A part of the window where single letters are commands. While typing they are text, and Esc stops typing. */
 export function KeyScope({ className, children, ...rest }: ComponentProps<'section'>): ReactNode {
-  const [scope] = useState<Scope>(() => ({ keys: new Set(), element: null }));
+  const element = useRef<HTMLElement>(null);
+  const [scope] = useState<Scope>(() => ({ keys: new Set(), element }));
 
   // Events from dialogs and menus also bubble here, through their portals.
   const isInside = ({ currentTarget, target }: KeyboardEvent): boolean =>
@@ -42,7 +45,7 @@ export function KeyScope({ className, children, ...rest }: ComponentProps<'secti
 
   return (
     <section
-      ref={(element) => void (scope.element = element)}
+      ref={element}
       tabIndex={0}
       className={clsx('flex min-h-0 flex-1 flex-col -outline-offset-2', className)}
       onKeyDownCapture={(event) => {
@@ -55,7 +58,7 @@ export function KeyScope({ className, children, ...rest }: ComponentProps<'secti
       }}
       onKeyDown={(event) => {
         if (event.key === 'Escape' && isTyping(event.target) && isInside(event))
-          handle(event, () => scope.element?.focus());
+          handle(event, () => element.current?.focus());
       }}
       {...rest}
     >
@@ -75,5 +78,5 @@ export function useKeys(keys: Keys): void {
 /** For a control that is about to go: focus would otherwise fall out of the scope, and its keys with it. */
 export function useFocusScope(): () => void {
   const scope = useContext(ScopeContext);
-  return useCallback(() => scope.element?.focus(), [scope]);
+  return useCallback(() => scope.element.current?.focus(), [scope]);
 }

@@ -1,7 +1,7 @@
 import { MessageSquare, Trash2 } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/index.ts';
-import { shiftComments, type DraftComment } from './comments.ts';
+import { shiftLine, type DraftComment } from './comments.ts';
 import type { DiffSession, LineShift } from './diff/session.ts';
 import { Zone } from './diff/zone.tsx';
 import { useFocusScope, useKeys } from './key-scope.tsx';
@@ -25,7 +25,9 @@ export function LineComments({ session, path, comments, onChange }: LineComments
     setWriting(id);
   };
   const onRequest = useEffectEvent(start);
-  const onEdit = useEffectEvent((shifts: LineShift[]) => onChange((all) => shiftComments(all, shifts)));
+  const onEdit = useEffectEvent((shifts: LineShift[]) =>
+    onChange((all) => all.map((comment) => ({ ...comment, line: shiftLine(comment.line, shifts) }))),
+  );
   useKeys({ C: () => session.requestComment(session.state.getState().line) });
   useEffect(() => session.onCommentRequest((line) => onRequest(line)), [session]);
   useEffect(() => session.onEdit((shifts) => onEdit(shifts)), [session]);

@@ -1,16 +1,18 @@
 import { CheckCheck, FileCheck, Check, MessageSquare, TriangleAlert } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { Approval, ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile } from '#shared/contract/changes.ts';
+import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
 import { showPane } from '../app/window-store.ts';
-import { useAction, useChat } from '../engine/index.ts';
+import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Badge, Button, DiffStat, EmptyState, Tooltip } from '../ui/index.ts';
 import {
   answerOf,
   draftOf,
   forgetReview,
   isDropped,
+  isUnresolved,
   updateFile,
   updateReview,
   useReviewDraft,
@@ -20,8 +22,9 @@ import {
 } from './drafts.ts';
 import { FileBrowser, totalOf } from './file-browser.tsx';
 import { FileReview } from './file-review.tsx';
-import { KeyScope, useFocusScope, useKeys } from './key-scope.tsx';
+import { KeyScope, useKeys } from './key-scope.tsx';
 import { KeysHelp, type KeyHelp } from './keys-help.tsx';
+import { CheckBadge } from './problems.tsx';
 
 type PendingReview = Extract<Approval, { kind: 'review' }>;
 type ListedFile = ProposedFile & ChangedFile;
@@ -57,11 +60,7 @@ export function ReviewPane({ chat }: { chat: string; project: string }): ReactNo
 
 function Review({ chat, review }: { chat: string; review: PendingReview }): ReactNode {
   const draft = useReviewDraft(chat);
-  const focusScope = useFocusScope();
-  // Only focus that nothing holds is taken: someone may be about to type a "y" into the composer.
-  useEffect(() => {
-    if (document.activeElement === document.body) focusScope();
-  }, [focusScope]);
+  const checks = useRequest('diagnostics.proposal', { chat, approval: review.id }, { staleTime: Infinity });
 
   const files = review.files.map((file): ListedFile => {
     const { edited, counts } = draftOf(draft, file);
@@ -76,6 +75,9 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
   const select = ({ path }: ListedFile): void => updateReview(chat, () => ({ selected: path }));
   const judge = (file: ListedFile, verdict: FileDraft['verdict']): void =>
     updateFile(chat, file, () => ({ verdict }));
+  const checkOf = (file: ListedFile): ProposalCheck | undefined =>
+    checks.data?.find(({ path }) => path === file.path);
+  const canApprove = taken.length > 0 && !taken.some((file) => isUnresolved(file, draftOf(draft, file)));
   const isIn = (file: ListedFile): boolean => draftOf(draft, file).verdict !== 'dropped';
 
   return (
@@ -88,6 +90,14 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
         <DiffStat {...totalOf(taken)} />
         {review.subAgent && <span className="truncate text-xs text-faint">from {review.subAgent}</span>}
         <div className="ml-auto flex shrink-0 items-center gap-0.5">
+          {checks.isLoading && (
+            <span className="mr-1 text-xs text-faint transition-opacity delay-300 starting:opacity-0">
+              Checking…
+            </span>
+          )}
+          {checks.error && (
+            <CheckBadge check={{ path: '', checked: false, note: checks.error.message, problems: [] }} />
+          )}
           {files.length > 1 && (
             <Button
               variant="quiet"
@@ -110,24 +120,34 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
             ? { label: 'Write', has: isIn, toggle: (file) => judge(file, isIn(file) ? 'dropped' : undefined) }
             : undefined
         }
-        marks={(file) => <Marks file={file} draft={draftOf(draft, file)} />}
+        marks={(file) => <Marks file={file} draft={draftOf(draft, file)} check={checkOf(file)} />}
       >
         <FileReview
           key={versionOf(selected)}
           chat={chat}
           file={selected}
           draft={draftOf(draft, selected)}
+          check={checkOf(selected)}
           onDone={() => select(files[files.indexOf(selected) + 1] ?? selected)}
         />
       </FileBrowser>
-      <Verdict chat={chat} review={review} draft={draft} canApprove={taken.length > 0} />
+      <Verdict chat={chat} review={review} draft={draft} canApprove={canApprove} />
     </>
   );
 }
 
-function Marks({ file, draft }: { file: ProposedFile; draft: FileDraft }): ReactNode {
+function Marks({
+  file,
+  draft,
+  check,
+}: {
+  file: ProposedFile;
+  draft: FileDraft;
+  check?: ProposalCheck;
+}): ReactNode {
   return (
     <>
+      <CheckBadge check={check} />
       {file.warning && (
         <TriangleAlert size={14} role="img" aria-label={file.warning} className="text-warning" />
       )}

@@ -1,4 +1,5 @@
 import { createStore } from 'zustand/vanilla';
+import type { Problem } from '#shared/contract/diagnostics.ts';
 import {
   countLines,
   describes,
@@ -20,15 +21,6 @@ export interface DiffTexts {
   /** Null where the file does not exist. */
   before: string | null;
   after: string | null;
-}
-
-export interface Problem {
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-  severity: string;
-  message: string;
 }
 
 /** Lines `first` to `last` of the new text were replaced, and what follows them moved by `shift`. */
