@@ -93,7 +93,7 @@ export function RestoreDialog({ chat, plan, onClose, onApplied }: RestoreDialogP
       // In the editor, Esc only leaves the text.
       onClose={() => document.activeElement?.closest('.monaco-editor') ?? onClose()}
     >
-      <KeyScope aria-label="Preview" className="outline-none">
+      <KeyScope aria-label="Preview">
         <Loaded query={preview}>
           {(loaded) => (
             <Preview

@@ -34,7 +34,9 @@ export function FileBrowser<File extends ChangedFile>(props: FileBrowserProps<Fi
   const index = files.indexOf(selected);
   const step = (by: number): void => onSelect(files.at((index + by) % files.length) ?? selected);
   useKeys({ ']': () => step(1), '[': () => step(-1), ArrowDown: () => step(1), ArrowUp: () => step(-1) });
-  useEffect(() => list.current?.scrollToIndex(index, { align: 'nearest' }), [index]);
+  useEffect(() => {
+    list.current?.scrollToIndex(index, { align: 'nearest' });
+  }, [index]);
 
   const height = Math.min(files.length, MOST_ROWS_ABOVE) * ROW_HEIGHT + 9;
   return (
@@ -45,7 +47,7 @@ export function FileBrowser<File extends ChangedFile>(props: FileBrowserProps<Fi
             role="group"
             aria-label="Files"
             style={{ '--height': `${height}px` } as CSSProperties}
-            className="h-(--height) shrink-0 border-b py-1 @4xl:h-auto @4xl:w-64 @4xl:border-r @4xl:border-b-0"
+            className="h-(--height) shrink-0 border-b py-1 @4xl:h-auto @4xl:w-64 @6xl:w-76 @4xl:border-r @4xl:border-b-0"
           >
             <VList ref={list} data={files} itemSize={ROW_HEIGHT} keepMounted={[index]} className="px-1.5">
               {(file) => (

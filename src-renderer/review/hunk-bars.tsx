@@ -67,7 +67,7 @@ export function Bar({ session, line, label, isCurrent, children }: BarProps): Re
         aria-current={isCurrent}
         onClick={focusScope}
         className={clsx(
-          'flex h-8 items-center gap-0.5 border-y border-l-2 bg-surface pr-1 pl-2.5 text-xs',
+          'flex h-8 items-center gap-0.5 border-y border-l-2 bg-surface pr-3 pl-2.5 text-xs',
           isCurrent ? 'border-l-accent font-medium text-fg' : 'border-l-transparent text-faint',
         )}
       >

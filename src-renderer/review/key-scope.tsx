@@ -1,4 +1,3 @@
-import clsx from 'clsx';
 import {
   createContext,
   useCallback,
@@ -22,6 +21,10 @@ interface Scope {
 
 const ScopeContext = createContext<Scope>({ keys: new Set(), element: { current: null } });
 
+/** An outline would lie under the editor. */
+const FOCUS_RING =
+  'after:pointer-events-none after:absolute after:inset-0 after:z-20 after:border-accent focus-visible:after:border';
+
 function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element &&
@@ -30,7 +33,7 @@ function isTyping(target: EventTarget | null): boolean {
 }
 
 /** A part of the window where single letters are commands. While typing they are text, and Esc stops typing. */
-export function KeyScope({ className, children, ...rest }: ComponentProps<'section'>): ReactNode {
+export function KeyScope({ children, ...rest }: ComponentProps<'section'>): ReactNode {
   const element = useRef<HTMLElement>(null);
   const [scope] = useState<Scope>(() => ({ keys: new Set(), element }));
 
@@ -47,7 +50,7 @@ export function KeyScope({ className, children, ...rest }: ComponentProps<'secti
     <section
       ref={element}
       tabIndex={0}
-      className={clsx('flex min-h-0 flex-1 flex-col -outline-offset-2', className)}
+      className={`relative flex min-h-0 flex-1 flex-col outline-none ${FOCUS_RING}`}
       onKeyDownCapture={(event) => {
         const typing = isTyping(event.target);
         const [, run] =

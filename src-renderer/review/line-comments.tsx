@@ -64,7 +64,7 @@ function CommentBox({ comment, isWriting, onText, onDone, onDelete }: CommentBox
 
   return (
     <div className="bg-canvas px-3 py-1.5">
-      <div className="ml-auto flex items-start gap-2 rounded-lg border border-line-strong bg-raised py-1 pr-1 pl-2.5 shadow-card focus-within:border-accent">
+      <div className="flex items-start gap-2 rounded-lg border border-line-strong bg-raised py-1 pr-1 pl-2.5 shadow-card focus-within:border-accent">
         <MessageSquare size={14} className="mt-1.25 text-accent" />
         <textarea
           ref={field}

@@ -1,4 +1,4 @@
-import { CheckCheck, FileCheck, Check, MessageSquare, TriangleAlert } from 'lucide-react';
+import { CheckCheck, FileCheck, Check, MessageSquare, Pencil, TriangleAlert } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import type { Approval, ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile } from '#shared/contract/changes.ts';
@@ -6,7 +6,7 @@ import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
 import { showPane } from '../app/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
-import { Badge, Button, DiffStat, EmptyState, Tooltip } from '../ui/index.ts';
+import { Button, DiffStat, EmptyState, Tooltip } from '../ui/index.ts';
 import {
   answerOf,
   draftOf,
@@ -154,7 +154,7 @@ function Marks({
       {draft.comments.length > 0 && (
         <MessageSquare size={13} role="img" aria-label="has comments" className="text-accent" />
       )}
-      {draft.edited && <Badge tone="accent">edited</Badge>}
+      {draft.edited && <Pencil size={13} role="img" aria-label="edited" className="text-accent" />}
       {draft.verdict === 'kept' && <Check size={14} role="img" aria-label="kept" className="text-success" />}
     </>
   );

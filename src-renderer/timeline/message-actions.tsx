@@ -1,11 +1,13 @@
 import { Pencil, RefreshCw } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Suspense, useState, type ReactNode } from 'react';
 import type { ForkPoint } from '#shared/contract/timeline.ts';
 import type { RecordOf } from '#shared/records/index.ts';
 import { insertIntoComposer } from '../app/window-store.ts';
-import { RestoreDialog } from '../changes/restore-dialog.tsx';
+import { lazyExport } from '../app/lazy-export.ts';
 import { call, useChat } from '../engine/index.ts';
 import { Button, Dialog, IconButton, isShortcut, Switch, TextArea, toastError } from '../ui/index.ts';
+
+const RestoreDialog = lazyExport(() => import('../changes/restore-dialog.tsx'), 'RestoreDialog');
 
 interface MessageActionsProps {
   chat: string;
@@ -66,7 +68,11 @@ function ForkDialog({ chat, record, point, onClose }: ForkDialogProps): ReactNod
   };
 
   if (plan)
-    return <RestoreDialog chat={chat} plan={plan} onClose={() => setPlan(undefined)} onApplied={goOn} />;
+    return (
+      <Suspense>
+        <RestoreDialog chat={chat} plan={plan} onClose={() => setPlan(undefined)} onApplied={goOn} />
+      </Suspense>
+    );
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>

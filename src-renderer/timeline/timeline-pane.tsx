@@ -61,7 +61,9 @@ function Timeline({ chat, stored, records }: TimelineProps): ReactNode {
   const chosenIndex = rows.findIndex(({ key }) => key === chosen);
   const index = chosenIndex < 0 ? Math.max(0, headIndex) : chosenIndex;
   const selected = rows[index];
-  useEffect(() => list.current?.scrollToIndex(index, { align: 'nearest' }), [index]);
+  useEffect(() => {
+    list.current?.scrollToIndex(index, { align: 'nearest' });
+  }, [index]);
 
   if (!selected) {
     return (

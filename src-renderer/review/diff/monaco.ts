@@ -20,7 +20,7 @@ export { editor, MarkerSeverity, Range, type IDisposable } from 'monaco-editor/e
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
-export function languageOf(path: string): string | undefined {
+function languageOf(path: string): string | undefined {
   const name = path.toLowerCase().split(/[/\\]/).at(-1) ?? '';
   // Monaco's own JSON support is a language server of its own, and JavaScript's colours fit.
   if (/\.json[c5l]?$/.test(name)) return 'javascript';
@@ -33,20 +33,30 @@ export function languageOf(path: string): string | undefined {
     )?.id;
 }
 
-export function createDiffEditor(container: HTMLElement): editor.IStandaloneDiffEditor {
+export function createModel(text: string, path: string): editor.ITextModel {
+  const model = editor.createModel(text, languageOf(path));
+  model.updateOptions({
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
+  return model;
+}
+
+export function createDiffEditor(container: HTMLElement, wrap: boolean): editor.IStandaloneDiffEditor {
   return editor.createDiffEditor(container, {
     automaticLayout: true,
     fontFamily: getComputedStyle(container).fontFamily,
+    wordWrap: wrap ? 'on' : 'off',
+    wrappingIndent: 'indent',
     fontSize: 12,
     lineHeight: 20,
     lineNumbersMinChars: 3,
-    lineDecorationsWidth: 18,
+    lineDecorationsWidth: 22,
     selectOnLineNumbers: false,
     glyphMargin: false,
     folding: false,
     minimap: { enabled: false },
     guides: { indentation: false },
-    bracketPairColorization: { enabled: false },
+
     scrollBeyondLastLine: false,
     scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
     padding: { bottom: 24 },

@@ -11,10 +11,13 @@ import {
   type Hunk,
   type LineSpan,
 } from './hunks.ts';
-import { createDiffEditor, editor, languageOf, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
+import { createDiffEditor, createModel, editor, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
 
 /** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
 const INLINE_REMOVED_LIMIT = 800;
+
+/** Wrapping measures every line at each resize, so longer texts scroll sideways instead. In characters. */
+const WRAP_LIMIT = 300_000;
 
 export interface DiffTexts {
   path: string;
@@ -51,14 +54,13 @@ export class DiffSession {
   #onCommentRequest?: (line: number) => void;
 
   constructor(container: HTMLElement, { path, before, after }: DiffTexts) {
-    const diff = createDiffEditor(container);
-    const language = languageOf(path);
+    const diff = createDiffEditor(container, (before?.length ?? 0) + (after?.length ?? 0) < WRAP_LIMIT);
     this.#diff = diff;
     this.#path = path;
     this.#carriageReturn = [before, after].some((text) => text?.includes('␍')) ? '\uFDD0' : '␍';
     this.view = diff.getModifiedEditor();
-    this.#before = editor.createModel(this.#shown(before), language);
-    this.#after = editor.createModel(this.#shown(after), language);
+    this.#before = createModel(this.#shown(before), path);
+    this.#after = createModel(this.#shown(after), path);
     const model = diff.createViewModel({ original: this.#before, modified: this.#after });
     const oneSided = before === null || after === null;
     const layOut = (removed: number): void =>

@@ -59,6 +59,8 @@ export function applyTheme(isDark: boolean): void {
       'editorWidget.border': colourOf('line-strong'),
       'input.background': colourOf('canvas'),
       'scrollbarSlider.background': colourOf('line-strong', 0.6),
+      'scrollbar.shadow': colourOf('canvas', 0),
+      'diffEditor.unchangedCodeBackground': colourOf('canvas', 0),
       'diffEditor.border': colourOf('line'),
       'diffEditor.diagonalFill': colourOf('line'),
       'diffEditor.insertedLineBackground': colourOf('success-soft'),

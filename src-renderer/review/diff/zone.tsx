@@ -48,7 +48,7 @@ export function Zone({ session, afterLine, order, children }: ZoneProps): ReactN
   return (
     <div
       ref={ref}
-      className="absolute -top-[9999px] right-2.5 left-0 z-10"
+      className="absolute -top-[9999px] inset-x-0 z-10"
       onWheel={({ deltaY }) => session.view.setScrollTop(session.view.getScrollTop() + deltaY)}
       onFocus={({ currentTarget }) => {
         const { offsetTop, offsetHeight } = currentTarget;
