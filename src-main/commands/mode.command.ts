@@ -31,8 +31,10 @@ export default {
 async function mayEnterFullAccess(chat: Chat): Promise<boolean> {
   if (isFullAccessConfirmed(chat.project)) return true;
   if (!chat.engine.interactive) throw new UserError('Pass --full-access to give a headless run full access.');
-  const { approved } = await chat.work((signal) =>
-    chat.ask({ kind: 'confirm', ...FULL_ACCESS_WARNING }, signal),
+  // Outside `chat.work`, so that the mode can change during a run. Only the card's own buttons end it.
+  const { approved } = await chat.ask(
+    { kind: 'confirm', ...FULL_ACCESS_WARNING },
+    new AbortController().signal,
   );
   if (approved) confirmFullAccess(chat.project);
   return approved;

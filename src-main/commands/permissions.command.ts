@@ -3,6 +3,7 @@ import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { removeRule, rulesOf, saveRule, tidy } from '../permissions/rules.ts';
 import type { Command } from './command.ts';
+import { plain, table } from './markdown.ts';
 
 const USAGE = '[allow | ask | deny | remove] [--chat] PATTERN';
 const SCOPES: Record<Rule['scope'], string> = {
@@ -23,11 +24,9 @@ export default {
   ],
   run(chat, args) {
     if (args.trim()) change(chat, args.trim());
-    const lines = rulesOf(chat).map(
-      ({ verdict, pattern, scope }) => `${verdict.padEnd(5)}  ${pattern}  (${SCOPES[scope]})`,
-    );
-    if (lines.length === 0) return { text: 'No rules yet. Add one with `/permissions allow npm test`.' };
-    return { text: lines.join('\n').replaceAll(/^/gm, '    ') };
+    const rows = rulesOf(chat).map(({ verdict, pattern, scope }) => [verdict, plain(pattern), SCOPES[scope]]);
+    if (rows.length === 0) return { text: 'No rules yet. Add one with `/permissions allow npm test`.' };
+    return { text: table(['Verdict', 'Pattern', 'Scope'], rows) };
   },
 } satisfies Command;
 

@@ -17,7 +17,8 @@ export async function permit<Input>(
   signal: AbortSignal,
 ): Promise<Permission> {
   let verdict = await judge(chat, tool, input);
-  if (verdict.kind === 'allow' && preferencesOf(chat.engine).askBeforeEveryTool) {
+  const reviewFollows = tool.effect === 'edit' && !appliesEditsAtOnce(chat);
+  if (verdict.kind === 'allow' && preferencesOf(chat.engine).askBeforeEveryTool && !reviewFollows) {
     const detail = tool.effect === 'command' ? tool.command(input).line : JSON.stringify(input, null, 2);
     verdict = ask({
       title: `Use ${tool.name}`,
@@ -28,6 +29,11 @@ export async function permit<Input>(
   if (verdict.kind === 'ask')
     verdict = await askUser(chat, verdict.question, signal, () => judge(chat, tool, input));
   return verdict.kind === 'deny' ? { allowed: false, reason: verdict.reason } : { allowed: true };
+}
+
+/** Whether permitted edits skip the diff review. */
+export function appliesEditsAtOnce({ engine, access }: Chat): boolean {
+  return !engine.interactive || access === 'full-access' || preferencesOf(engine).applyEditsAtOnce;
 }
 
 async function judge<Input>(chat: Chat, tool: Tool<Input>, input: Input): Promise<Verdict> {

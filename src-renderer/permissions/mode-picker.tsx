@@ -4,7 +4,7 @@ import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { MODE_SUMMARIES } from '#shared/mode-descriptions.ts';
 import { ACCESS_MODES, type AccessMode } from '#shared/options.ts';
-import { fire, useChat, useRequest } from '../engine/index.ts';
+import { fire, useChat, usePreferences, useRequest } from '../engine/index.ts';
 import { Button, Kbd, Switch } from '../ui/index.ts';
 import { chooseMode } from './choose-mode.ts';
 import { FullAccessDialog } from './full-access-dialog.tsx';
@@ -18,16 +18,11 @@ const LOOKS: Record<AccessMode, { label: string; icon: LucideIcon }> = {
 export function ModePicker({ chat, project }: { chat: string; project: string }): ReactNode {
   const mode = useChat(chat, (view) => view.options.mode);
   const [open, setOpen] = useState(false);
-  const { data: preferences } = useRequest('settings.get', {});
-  const { data: sandbox } = useRequest(
-    'permissions.sandbox',
-    {},
-    { enabled: open || preferences?.sandbox === true },
-  );
+  const preferences = usePreferences();
+  const { data: sandbox } = useRequest('permissions.sandbox', {}, { enabled: open || preferences.sandbox });
   if (!mode) return null;
 
-  const sandboxOn =
-    sandbox !== undefined && !sandbox.problem && (sandbox.forced || preferences?.sandbox === true);
+  const sandboxOn = sandbox !== undefined && !sandbox.problem && (sandbox.forced || preferences.sandbox);
   const { label, icon } = LOOKS[mode];
   const sandboxed = sandboxOn && mode === 'workspace-edit';
   const sandboxHint = sandbox?.forced
@@ -77,7 +72,7 @@ export function ModePicker({ chat, project }: { chat: string; project: string })
               <Switch
                 label="Apply edits at once"
                 hint="Skips the diff review. Undo still works."
-                checked={preferences?.applyEditsAtOnce ?? false}
+                checked={preferences.applyEditsAtOnce}
                 onChange={(applyEditsAtOnce) => fire('settings.set', { patch: { applyEditsAtOnce } })}
               />
               <Switch

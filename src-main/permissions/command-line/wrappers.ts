@@ -37,7 +37,7 @@ export function withoutHarmlessWrappers(words: Word[]): Word[] {
     const [first = '', second = ''] = words.slice(at, at + 2).map(({ text }) => text);
     const length =
       first === 'timeout' && /^[\d.]+[smh]?$/.test(second) ? 2 : Number(['time', 'nice'].includes(first));
-    if (length === 0 || !/^[^-]/.test(words[at + length]?.text ?? '')) return words.slice(at);
+    if (length === 0 || !/^[^-=][^=]*$/.test(words[at + length]?.text ?? '')) return words.slice(at);
     at += length;
   }
 }
@@ -52,7 +52,7 @@ export interface PossibleCommands {
 /** What a line may run, seen through variable prefixes, wrappers and nested shells. */
 export async function possibleCommands(line: string, script: Script, depth = 0): Promise<PossibleCommands> {
   let commands = script.commands
-    .map(withoutAssignments)
+    .map((words) => withoutHarmlessWrappers(withoutAssignments(words)))
     .flatMap((words) => (wraps(words) ? suffixesOf(words) : [words]));
   const innerLines = new Set(commands.flatMap(evaluatedLines));
   const tooDeep = innerLines.size > 0 && (depth >= MAX_NESTING || innerLines.size > MAX_INNER_LINES);
