@@ -9,6 +9,7 @@ files:
   - docs/**
   - resources/icon.png
   - LICENSE
+  - '!**/wasm-vips/lib/vips-{heif,jxl,resvg}.wasm'
 # Everything is unpacked: ripgrep, the native modules and the manual must be real files, and with no archive
 # of its own Cass can switch off Electron's asar support, which shows a project's `.asar` files as folders.
 asar: false

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
 import type { Preferences } from '#shared/preferences.ts';
-import { CHECKOUT, ELECTRON_SWITCHES, electronBinary, LAUNCHER } from '#testing/built-app.ts';
+import { BROWSER, CHECKOUT, ELECTRON_SWITCHES, electronBinary, LAUNCHER } from '#testing/built-app.ts';
 import { isolatedEnvironment } from '#testing/environment.ts';
 import { makeScratch, writeFiles, type Files, type Scratch } from '#testing/scratch.ts';
 import { startScriptedModel, type ScriptedModel } from '#testing/scripted-model.ts';
@@ -39,6 +39,8 @@ export interface Running {
   child: ChildProcessWithoutNullStreams;
   output: { stdout: string; stderr: string };
   finished: Promise<Finished>;
+  /** Of standard output, where `serve` prints its address. */
+  firstLine(): Promise<string>;
 }
 
 /** A scratch project and home, a scripted model, and the built Cass to run on them. */
@@ -83,7 +85,7 @@ export class Cass {
   /** Shows a page of `cass serve` in a bare Electron window, which is Chromium with no bridge. */
   browse = async (url: string): Promise<Page> => {
     const profile = `--user-data-dir=${join(this.outside, 'browser')}`;
-    await this.#launch(electronBinary(), [join(CHECKOUT, 'testing', 'browser.js'), profile]);
+    await this.#launch(electronBinary(), [BROWSER, profile]);
     await this.page.goto(url);
     return this.page;
   };
@@ -110,7 +112,11 @@ export class Cass {
     child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
     const finished = once(child, 'close').then(() => ({ status: child.exitCode, ...output }));
     this.#cleanups.push(async () => child.kill() && finished);
-    return { child, output, finished };
+    const firstLine = async (): Promise<string> => {
+      await expect.poll(() => output).toMatchObject({ stdout: expect.stringContaining('\n') });
+      return output.stdout.split('\n')[0] ?? '';
+    };
+    return { child, output, finished, firstLine };
   };
 
   /** Runs the command line to its end. */

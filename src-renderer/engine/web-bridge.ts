@@ -50,7 +50,7 @@ export function connectWebSocket(): Bridge {
     for (const settle of pending.values()) settle(LOST);
     pending.clear();
     if (failures === 0) for (const listener of connectionListeners) listener(false);
-    setTimeout(() => (link = open()), Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
+    setTimeout(() => void (link = open()), Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
   }
 
   let link = open();

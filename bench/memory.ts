@@ -1,0 +1,15 @@
+// These read /proc, and give NaN on a system without it.
+import { existsSync, readFileSync } from 'node:fs';
+
+function mebibytes(path: string, field: string): number {
+  if (!existsSync(path)) return NaN;
+  return Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readFileSync(path, 'utf8'))?.[1]) / 1024;
+}
+
+export function peakRss(pid?: number): number {
+  return mebibytes(`/proc/${pid}/status`, 'VmHWM');
+}
+
+export function summedPss(pids: (number | undefined)[]): number {
+  return pids.reduce<number>((sum, pid) => sum + mebibytes(`/proc/${pid}/smaps_rollup`, 'Pss'), 0);
+}

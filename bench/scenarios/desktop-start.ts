@@ -1,0 +1,35 @@
+import type { ElectronApplication, Page } from 'playwright';
+import { CHECKOUT } from '#testing/built-app.ts';
+import { cassOptions } from '../agent.ts';
+import { summedPss } from '../memory.ts';
+import type { Figures, Scenario } from '../scenario.ts';
+import { onStage, type Stage } from '../stage.ts';
+import { composerOf, launchBrowser, launchElectron } from '../windows.ts';
+
+function measureStart(
+  name: string,
+  launch: (stage: Stage) => Promise<ElectronApplication>,
+  load?: (page: Page) => Promise<void>,
+): Promise<Figures> {
+  return onStage(50, async (stage) => {
+    const spawnedAt = performance.now();
+    const app = await launch(stage);
+    const page = await app.firstWindow();
+    await load?.(page);
+    const composer = await composerOf(page);
+    const time = performance.now() - spawnedAt;
+    await composer.fill('It takes typing.');
+    const pids = await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid));
+    return { [`${name}: spawn to a composer, ms`]: time, [`${name}: summed PSS, MiB`]: summedPss(pids) };
+  });
+}
+
+export default {
+  title: 'Desktop: start-up, beside a bare Electron window',
+  measure: async () => ({
+    ...(await measureStart('Cass', (stage) =>
+      launchElectron(stage, [CHECKOUT, ...cassOptions(stage.model.url), stage.root]),
+    )),
+    ...(await measureStart('Bare', launchBrowser, (page) => page.setContent('<textarea aria-label="Message">'))),
+  }),
+} satisfies Scenario;
