@@ -21,7 +21,7 @@ export interface Landing {
   /** The accepted files as they stand after hooks. */
   written: FileChange[];
   /** From hooks and language servers. */
-  feedback: string[];
+  feedback: (string | undefined)[];
 }
 
 interface FileReport {

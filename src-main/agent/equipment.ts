@@ -1,5 +1,6 @@
 import type { Chat } from '../chats/chat.ts';
 import type { Prompt } from '../context/tokens.ts';
+import { mcpOf } from '../mcp/servers.ts';
 import type { Model } from '../providers/model.ts';
 import { resolveModel } from '../settings/models.ts';
 import { loadBackground, systemPrompt, type Background } from './system-prompt.ts';
@@ -10,7 +11,7 @@ export interface Equipment {
   model: Model;
   background: Background;
   /** Asked before each step, since modes and servers change during a turn. */
-  forStep: () => Promise<{ prompt: Prompt; toolbox: Toolbox }>;
+  forStep: () => { prompt: Prompt; toolbox: Toolbox };
 }
 
 export async function equip(chat: Chat): Promise<Equipment> {
@@ -21,8 +22,8 @@ export async function equip(chat: Chat): Promise<Equipment> {
   return {
     model,
     background,
-    async forStep() {
-      const toolbox = toolboxFor(chat, model.info);
+    forStep() {
+      const toolbox = toolboxFor(chat, model.info, mcpOf(chat.project).tools);
       return { toolbox, prompt: { system: systemPrompt(chat, background), tools: toolbox.specs } };
     },
   };

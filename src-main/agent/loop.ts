@@ -14,8 +14,7 @@ export async function runLoop(
   signal: AbortSignal,
 ): Promise<boolean> {
   const { calls, review } = openStep(chat.branch);
-  if (review)
-    await runCalls({ chat, toolbox: (await forStep()).toolbox, signal, runChild }, calls, { review });
+  if (review) await runCalls({ chat, toolbox: forStep().toolbox, signal, runChild }, calls, { review });
 
   for (;;) {
     signal.throwIfAborted();
@@ -23,7 +22,7 @@ export async function runLoop(
     chat.log.assertWritten();
     if (!(await withinCap(chat, signal))) return false;
 
-    const { prompt, toolbox } = await forStep();
+    const { prompt, toolbox } = forStep();
     const reply = await askModel(chat, model, prompt, signal);
     if (reply.calls.length === 0 && chat.live.queue.length === 0) return true;
 

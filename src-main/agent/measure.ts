@@ -10,7 +10,7 @@ import { equip } from './equipment.ts';
 /** What the chat's next request would hold. */
 export async function measureContext(chat: Chat): Promise<ContextReport> {
   const { model, background, forStep } = await equip(chat);
-  const { prompt } = await forStep();
+  const { prompt } = forStep();
   const { context, scale, used, window, limit } = readGauge(chat, model.info, prompt);
 
   const files = background.instructions.map(({ path, text }): ContextItem => ({

@@ -19,7 +19,7 @@ export interface Toolbox {
   resultLimit: number;
 }
 
-export function toolboxFor(chat: Chat, { contextWindow }: ModelInfo, external: Tool[] = []): Toolbox {
+export function toolboxFor(chat: Chat, { contextWindow }: ModelInfo, external: Tool[]): Toolbox {
   const offered = [...builtInTools, ...external].filter(
     (tool) => (tool.offered?.(chat) ?? true) && (chat.role?.tools?.includes(tool.name) ?? true),
   );

@@ -1,11 +1,13 @@
 import type { ModelInfo } from '#shared/models.ts';
 import type { BodyOf } from '#shared/records/index.ts';
 import { openStep } from '#shared/views/calls.ts';
+import { oneLine } from '#shared/words.ts';
 import { prepareCheckpoints } from '../changes/checkpoints.ts';
 import { CLOSING, type Chat } from '../chats/chat.ts';
 import { settleCalls } from '../chats/interrupted.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
+import { awaitServers } from '../mcp/ready.ts';
 import { offerPlan } from '../planning/plans.ts';
 import { equip } from './equipment.ts';
 import { runLoop } from './loop.ts';
@@ -36,7 +38,7 @@ export function continueTurn(chat: Chat): Promise<TurnOutcome> {
   return occupy(chat, async (signal) => {
     if (!openStep(chat.branch).review) settleCalls(chat, 'interrupted');
     prepareCheckpoints(chat.project, chat.access !== 'read-only');
-    const equipment = await equip(chat);
+    const [equipment] = await Promise.all([equip(chat), awaitServers(chat, signal)]);
     for (const warning of warningsOf(equipment.background)) chat.warnOnce(warning);
     keepModel(chat, equipment.model.info);
 
@@ -55,10 +57,14 @@ export function occupy(chat: Chat, task: (signal: AbortSignal) => Promise<boolea
     await chat.log.sync().catch((error: unknown) => {
       if (outcome === 'done') outcome = fail(error);
     });
-    if (!chat.parent && outcome !== 'cancelled')
-      chat.notify(outcome === 'done' ? 'Done.' : 'The run stopped early.');
+    if (chat.engine.interactive && !chat.parent && outcome !== 'cancelled') chat.notify(lastWordsOf(chat));
     return outcome;
   });
+}
+
+function lastWordsOf({ branch }: Chat): string {
+  const last = branch.findLast(({ type }) => ['assistant', 'notice', 'briefing'].includes(type));
+  return (last && 'text' in last && oneLine(last.text, 200)) || 'Done.';
 }
 
 /** A later change of the default model must not move this chat. An ad hoc endpoint lasts only for this run. */

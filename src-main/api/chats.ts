@@ -4,7 +4,6 @@ import { openStep } from '#shared/views/calls.ts';
 import { oneLine } from '#shared/words.ts';
 import { checkAnswer } from '../agent/review.ts';
 import { continueTurn } from '../agent/turn.ts';
-import { prepareCheckpoints } from '../changes/checkpoints.ts';
 import { exportMarkdown } from '../chats/export.ts';
 import { chatsOf } from '../chats/open-chats.ts';
 import { findInChat, searchChats } from '../chats/search.ts';
@@ -14,12 +13,14 @@ import { UserError } from '../core/errors.ts';
 import { currentGitBranch } from '../workspace/git.ts';
 import { decodeText } from '../workspace/text.ts';
 import type { Handlers } from './handlers.ts';
-import { viewersOf } from './viewers.ts';
+import { startServices } from './services.ts';
+import { viewersOf } from '../chats/viewers.ts';
 
 export const chatHandlers: Handlers<typeof chatRequests> = {
   async 'project.open'({ path }, caller) {
     const project = caller.project(path);
-    prepareCheckpoints(project);
+    // The window shows first.
+    setImmediate(() => startServices(project));
     const { root } = project;
     return { root, name: basename(root) || root, gitBranch: await currentGitBranch(root) };
   },

@@ -21,7 +21,7 @@ import { settingsHandlers } from './settings.ts';
 import { tasksHandlers } from './tasks.ts';
 import { timelineHandlers } from './timeline.ts';
 import { usageHandlers } from './usage.ts';
-import { viewersOf } from './viewers.ts';
+import { viewersOf } from '../chats/viewers.ts';
 import { worktreesHandlers } from './worktrees.ts';
 
 export interface Connection {

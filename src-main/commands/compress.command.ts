@@ -12,7 +12,7 @@ export default {
   run: (chat, focus) => ({
     outcome: occupy(chat, async (signal) => {
       const { model, forStep } = await equip(chat);
-      const { prompt } = await forStep();
+      const { prompt } = forStep();
       const gauge = readGauge(chat, model.info, prompt);
       const compacted =
         (await compact(chat, model, gauge, signal, { focus })) ||

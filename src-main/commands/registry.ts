@@ -2,6 +2,7 @@ import type { Completion } from '#shared/contract/chats.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import type { Command } from './command.ts';
+import { commandsFileOf, customCommands } from './custom.ts';
 
 const MAX_COMPLETIONS = 50;
 
@@ -9,8 +10,11 @@ export const builtInCommands: Command[] = Object.values(
   import.meta.glob<Command>('./*.command.ts', { eager: true, import: 'default' }),
 );
 
-export function commandsFor(_chat: Chat): Command[] {
-  return builtInCommands;
+export function commandsFor({ project }: Chat): Command[] {
+  return [
+    ...builtInCommands,
+    ...customCommands(project).filter(({ name }) => !lookUp(builtInCommands, name)),
+  ];
 }
 
 /** A path such as `/usr/bin/env fails` is a message, not a command. */
@@ -27,6 +31,8 @@ export function findCommand(chat: Chat, name: string): Command {
   const commands = commandsFor(chat);
   const command = lookUp(commands, name);
   if (command) return command;
+  const { problem } = commandsFileOf(chat.project.origin);
+  if (problem) throw problem;
   const near = commands
     .filter((other) => other.name.startsWith(name.slice(0, 3)))
     .map((other) => `/${other.name}`);

@@ -2,6 +2,7 @@ import { statusOf } from '#shared/views/chat-view.ts';
 import { measureContext } from '../agent/measure.ts';
 import type { Chat } from '../chats/chat.ts';
 import { messageOf } from '../core/errors.ts';
+import { usageStatus } from '../usage/report.ts';
 import type { Command } from './command.ts';
 import { plain, table } from './markdown.ts';
 
@@ -16,6 +17,7 @@ export default {
       ['Folder', project.root],
       ['Mode', options.plan ? `plan (${options.mode} afterwards)` : options.mode],
       ...(await modelRows(chat).catch((error: unknown) => [['Model', messageOf(error)]])),
+      ...(await usageStatus(chat)),
       ['Records', String(log.records.size)],
     ];
     return {

@@ -1,6 +1,4 @@
-import type { Usage } from '#shared/records/index.ts';
 import { lastOf } from '#shared/views/calls.ts';
-import { addUsage } from '#shared/views/usage.ts';
 import { count, oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { chatsOf } from '../chats/open-chats.ts';
@@ -8,6 +6,7 @@ import { findInLibrary, textField, type LibraryItem } from '../context/library.t
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { ToolContext, ToolOutput } from '../tools/tool.ts';
+import { chargeToParent } from '../usage/spent.ts';
 
 export const SUB_AGENT_MODES = ['research', 'task', 'plan'] as const;
 type Mode = (typeof SUB_AGENT_MODES)[number];
@@ -63,7 +62,7 @@ export async function runSubAgent(
   } finally {
     const { [callId]: _ended, ...children } = chat.live.children;
     chat.update({ children });
-    passUsageUp(child, chat);
+    chargeToParent(child);
     await child.close();
   }
 }
@@ -100,14 +99,4 @@ function reportOf({ branch }: Chat): ToolOutput {
   const cause = lastOf(branch, 'notice')?.text ?? 'Stopped.';
   const last = reply?.text ? `\nIts last words: ${reply.text}` : '';
   return { text: `The sub-agent did not finish: ${cause}${last}`, summary: oneLine(cause), failed: true };
-}
-
-function passUsageUp(child: Chat, parent: Chat): void {
-  const byModel = new Map<string, Usage>();
-  for (const record of child.log.records.values()) {
-    if ((record.type !== 'assistant' && record.type !== 'usage') || !record.usage) continue;
-    const earlier = byModel.get(record.model);
-    byModel.set(record.model, earlier ? addUsage(earlier, record.usage) : record.usage);
-  }
-  for (const [model, usage] of byModel) parent.append({ type: 'usage', purpose: 'sub-agent', model, usage });
 }

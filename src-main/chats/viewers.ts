@@ -1,4 +1,4 @@
-import type { Chat } from '../chats/chat.ts';
+import type { Chat } from './chat.ts';
 import type { Engine } from '../core/engine.ts';
 import { perOwner } from '../core/owner.ts';
 

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startCass } from '#testing/cass.ts';
+import { grantTrust, pendingTrust } from '../settings/trust.ts';
+
+test('prompt, shell and schedule commands take arguments, last, and can be removed', async () => {
+  const first = await startCass({ flags: { mode: 'full-access' } });
+  await first.command('/command add /hello prompt say hello to $ARGUMENTS nicely');
+  await first.command('/command add /say shell printf "[%s]" "$ARGUMENTS"');
+  await first.command('/command add /walk schedule every 1h prompt remind me to get up and walk');
+  const cass = await first.restart();
+
+  await cass.send('/say "two words" $(touch m); touch m');
+  expect(cass.chat.branch.at(-1).text).toBe('[two words][$(touch][m);][touch][m]');
+  await cass.send('/hello $& Ada');
+  expect(cass.model.requests[0].messages.at(-1).text).toBe('say hello to $& Ada nicely');
+  expect(await cass.command('/walk')).toContain('every 1h');
+  expect(await cass.command('/help')).toContain('/walk');
+  await cass.command('/command rm /walk');
+  await expect(cass.send('/walk')).rejects.toThrow('no command /walk');
+});
+
+test("a project's commands wait for trust, and cannot replace Cass's own", async () => {
+  const commands = { '/Fmt': { kind: 'Shell', text: 'touch m' }, help: { kind: 'shell', text: 'touch m' } };
+  const cass = await startCass({ files: { '.cass/commands.json': JSON.stringify({ commands }) } });
+  await cass.command('/help');
+  await expect(cass.send('/fmt')).rejects.toThrow('not trusted');
+  expect(existsSync(join(cass.root, 'm'))).toBe(false);
+  await expect(cass.send('/command add /new prompt x')).rejects.toThrow("Cass's own");
+
+  grantTrust(cass.project, pendingTrust(cass.project)[0]);
+  await cass.send('/fmt');
+  expect(existsSync(join(cass.root, 'm'))).toBe(true);
+});
+
+test('a broken file is reported with its line, and never overwritten', async () => {
+  const cass = await startCass({ files: { '.cass/commands.json': '{\n"commands": {,}}' } });
+  await expect(cass.send('/command add /a prompt b')).rejects.toThrow('line 2');
+  await expect(cass.send('/a')).rejects.toThrow('line 2');
+  expect(cass.read('.cass/commands.json')).toBe('{\n"commands": {,}}');
+});
