@@ -7,6 +7,7 @@ icon: resources/icon.png
 files:
   - dist/{main,preload,renderer}/**
   - docs/**
+  - examples/**
   - resources/icon.png
   - LICENSE
   - '!**/wasm-vips/lib/vips-{heif,jxl,resvg}.wasm'

@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [nodePaths()],
   test: {
     include: ['{src-shared,src-main,src-renderer,testing,scripts}/**/*.test.ts'],
+    server: { deps: { inline: [/\?asset-path$/] } },
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

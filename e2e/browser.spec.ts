@@ -48,7 +48,7 @@ test('a bad message gets an error or closes its own socket, and the server stays
   const url = await (await prepare()).start('serve').firstLine();
   const socket = await openSocket(url);
   socket.send(JSON.stringify({ id: 1, name: 'chat.open', input: { chat: '../x' } }));
-  expect(JSON.parse(await once(socket, 'message'))).toMatchObject({ id: 1, reply: { ok: false } });
+  expect(JSON.parse((await once(socket, 'message'))[0])).toMatchObject({ id: 1, reply: { ok: false } });
   socket.send('not JSON');
   expect((await once(socket, 'close'))[0]).toBe(1007);
   expect(await statusOf(url)).toBe(200);
@@ -82,7 +82,10 @@ test('after a dropped link, the page catches up with what it missed', async ({ p
 test('a port in use is named', async ({ prepare }) => {
   const { start, cli } = await prepare();
   const { port } = new URL(await start('serve').firstLine());
-  expect(await cli('serve', '--port', port)).toMatchObject({ status: 1, stderr: expect.stringContaining(`Port ${port}`) });
+  expect(await cli('serve', '--port', port)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`Port ${port}`),
+  });
 });
 
 for (const [lack, env] of [

@@ -1,4 +1,9 @@
-import { BUGGY_LINE, FIXED_LINE, SAMPLE_PROJECT, TEST_COMMAND } from '../src-main/hosts/demo/sample-project.ts';
+import {
+  BUGGY_LINE,
+  FIXED_LINE,
+  SAMPLE_PROJECT,
+  TEST_COMMAND,
+} from '../src-main/hosts/demo/sample-project.ts';
 import { demoReply } from '../src-main/hosts/demo/script.ts';
 import { expect } from './fixtures.ts';
 
@@ -18,7 +23,7 @@ export async function doMainJob({ page, model, read }) {
   expect(read('src/cart.js')).toBe(SAMPLE_PROJECT['src/cart.js']);
   await review.getByRole('button', { name: 'Approve', exact: true }).click();
 
-  const question = page.getByRole('group').filter({ hasText: TEST_COMMAND });
+  const question = page.getByRole('group').filter({ hasText: TEST_COMMAND }).first();
   await expect(question).toBeVisible();
   expect(read('src/cart.js')).toBe(SAMPLE_PROJECT['src/cart.js'].replace(BUGGY_LINE, FIXED_LINE));
   await question.press('y');

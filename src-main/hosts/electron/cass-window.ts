@@ -43,7 +43,8 @@ export class CassWindow {
     );
     page.on('did-navigate', () => this.#disconnect());
     page.on('context-menu', (_event, target) => showContextMenu(this.native, target));
-    page.on('render-process-gone', (_event, { reason }) => void this.#recover(reason));
+    // A reload from inside this event crashes Electron itself.
+    page.on('render-process-gone', (_event, { reason }) => setImmediate(() => void this.#recover(reason)));
     this.native.on('page-title-updated', (event) => event.preventDefault());
     this.native.on('closed', () => this.#disconnect());
     void page.loadURL(PAGE_URL);
@@ -78,7 +79,7 @@ export class CassWindow {
   /** Chats live in main, so a reload loses nothing. A page that crashes again at once waits for the user. */
   async #recover(reason: string): Promise<void> {
     this.#disconnect();
-    if (reason === 'clean-exit' || this.launch.engine.closed) return;
+    if (reason === 'clean-exit' || this.native.isDestroyed()) return;
     writeLog(this.launch.engine, `The window's process ended: ${reason}`);
     if (performance.now() - this.#crashedAt < CRASH_LOOP_MS) {
       const message = `The window keeps crashing (${reason}). Your chats are saved.`;

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { app, BrowserWindow, dialog, nativeTheme, Notification } from 'electron';
+import { app, BrowserWindow, dialog, nativeTheme, Notification, session } from 'electron';
 import type { EngineEvent } from '#shared/contract/index.ts';
 import type { Engine } from '../../core/engine.ts';
 import { preferencesOf } from '../../settings/preferences.ts';
@@ -23,6 +23,9 @@ export class Desktop {
     engine.listen((event) => {
       if (event.type === 'notify') this.#notify(event);
       else if (event.type === 'stale' && event.request === 'settings.get') this.#applyTheme();
+      // Chromium saves the page's storage lazily, and after a crash the window must find its chat again.
+      else if (event.type === 'stale' && event.request === 'chats.list')
+        session.defaultSession.flushStorageData();
     });
     this.#applyTheme();
     installMenu(this);
