@@ -1,0 +1,73 @@
+import { appendFileSync, closeSync, existsSync, openSync, readSync, renameSync, statSync } from 'node:fs';
+import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readStepFile, writeStepFile, type Step } from './step-file.ts';
+
+/** The steps of one workspace, whatever the chat or process. Whoever writes holds the workspace's lock. */
+export class Journal {
+  readonly stepsFolder: string;
+  readonly #order: string;
+  readonly #pending: string;
+
+  constructor(
+    readonly root: string,
+    folder: string,
+  ) {
+    this.stepsFolder = join(folder, 'steps');
+    this.#order = join(folder, 'order');
+    this.#pending = join(folder, 'pending');
+  }
+
+  /** A position in time, for `since`. */
+  get length(): number {
+    return statSync(this.#order, { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  get hasPending(): boolean {
+    return existsSync(this.#pending);
+  }
+
+  read(id: string): Promise<Step | null> {
+    return readStepFile(join(this.stepsFolder, id), this.root);
+  }
+
+  async since(position: number): Promise<Step[]> {
+    const tail = Buffer.alloc(Math.max(0, this.length - position));
+    if (tail.length === 0) return [];
+    const file = openSync(this.#order, 'r');
+    try {
+      readSync(file, tail, 0, tail.length, position);
+    } finally {
+      closeSync(file);
+    }
+    const steps: (Step | null)[] = [];
+    for (const id of tail.toString().split('\n').filter(Boolean)) steps.push(await this.read(id));
+    return steps.filter((step) => step !== null);
+  }
+
+  /** Makes `step` the pending one, and returns its size. `meanwhile` runs while it reaches the disk. */
+  async prepare(step: Step, meanwhile?: () => Promise<void>): Promise<number> {
+    const file = await open(this.#pending, 'w', 0o600);
+    try {
+      const size = await writeStepFile(file, this.root, step);
+      const outcomes = await Promise.allSettled([file.datasync(), meanwhile?.()]);
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+      appendFileSync(this.#order, `\n${step.id}`, { mode: 0o600 });
+      return size;
+    } finally {
+      await file.close();
+    }
+  }
+
+  readPending(): Promise<Step | null> {
+    return readStepFile(this.#pending, this.root);
+  }
+
+  commit(id: string): void {
+    renameSync(this.#pending, join(this.stepsFolder, id));
+  }
+
+  discardPending(): Promise<void> {
+    return rm(this.#pending, { force: true });
+  }
+}

@@ -1,0 +1,176 @@
+import { join } from 'node:path';
+import { hashOf } from '../../core/ids.ts';
+import { Baseline, FILE_LIMIT_MB, type BaselineOptions, type Entry, type Uncovered } from './baseline.ts';
+import type { Journal } from './journal.ts';
+import { Pack } from './pack.ts';
+import { describeHead } from './repository.ts';
+import type { Step } from './step-file.ts';
+import { same, UNKEPT, type Transition, type Version } from './version.ts';
+
+const NAMES_SHOWN = 5;
+const TOLERATED_WASTE = 8 * 2 ** 20;
+const REASONS: Record<Uncovered['reason'], string> = {
+  ignored: 'ignored',
+  large: `over ${FILE_LIMIT_MB} MB`,
+  full: 'no room in the checkpoint store',
+  unreadable: 'not readable',
+};
+
+/** What has happened since a command started. */
+interface Recording {
+  startedAt: number;
+  head: string;
+  overlapped: boolean;
+  changes: Map<string, { before?: Entry; after?: Entry }>;
+}
+
+export interface Recorded {
+  /** Absolute. */
+  paths: string[];
+  caveats: string[];
+  /** The size of the step, or zero when there was nothing to save. */
+  bytes: number;
+}
+
+/** Turns what commands do to the baseline into steps of the journal. Its methods must not overlap. */
+export class Recorder {
+  readonly #pack: Pack;
+  readonly #baseline: Baseline;
+  readonly #recordings = new Map<string, Recording>();
+
+  constructor(
+    private readonly options: BaselineOptions,
+    private readonly journal: Journal,
+  ) {
+    this.#pack = new Pack(options.folder);
+    this.#baseline = new Baseline(options, this.#pack);
+    this.#baseline.onChange = (path, before, after) => {
+      for (const { changes } of this.#recordings.values()) {
+        changes.set(path, { before: changes.has(path) ? changes.get(path)?.before : before, after });
+      }
+    };
+  }
+
+  /** Takes the first copy, and says what it leaves out. */
+  async open(tracked: string[]): Promise<string[]> {
+    this.#baseline.cover(tracked);
+    const known = this.#pack.size;
+    await this.#baseline.refresh();
+    if (this.#pack.size > known) this.#saveIndex();
+    return this.#leftOut();
+  }
+
+  /** Whatever happened up to now is not the command's doing. */
+  async begin(id: string): Promise<void> {
+    await this.#baseline.refresh();
+    const waste = this.#pack.size - this.#baseline.keptBytes;
+    const tolerated = Math.min(this.#baseline.keptBytes + TOLERATED_WASTE, this.options.budget / 2);
+    if (waste > tolerated && this.#recordings.size === 0) {
+      await this.#baseline.rebuild();
+      this.#saveIndex();
+    }
+    for (const other of this.#recordings.values()) other.overlapped = true;
+    this.#recordings.set(id, {
+      startedAt: this.journal.length,
+      head: describeHead(this.options.root),
+      overlapped: this.#recordings.size > 0,
+      changes: new Map(),
+    });
+  }
+
+  async end(id: string): Promise<Recorded> {
+    const recording = this.#recordings.get(id);
+    if (!recording) throw new Error('the copy of the project was lost while the command ran');
+    await this.#baseline.refresh();
+    this.#recordings.delete(id);
+
+    const others = await this.journal.since(recording.startedAt);
+    const { step, missed } = this.#describe(id, recording, others);
+    const caveats = describeUncovered('Changed, but not covered', missed);
+    const head = describeHead(this.options.root);
+    if (recording.head && head !== recording.head) {
+      const move = head ? `moved from ${recording.head} to ${head}` : `was ${recording.head}, and is gone`;
+      caveats.push(`Git's HEAD ${move}. A restore changes files only, never commits or branches.`);
+    }
+    if (step.changes.length === 0) return { paths: [], caveats, bytes: 0 };
+
+    if (recording.overlapped)
+      caveats.push('Another command ran at the same time, and some changes may be its.');
+    const bytes = await this.journal.prepare({ ...step, caveats: [...caveats, ...this.#leftOut()] });
+    this.journal.commit(id);
+    return { paths: [...new Set(step.changes.map(({ path }) => path))], caveats, bytes };
+  }
+
+  #describe(id: string, recording: Recording, others: Step[]): { step: Step; missed: [string, Uncovered][] } {
+    const { startedAt } = recording;
+    const step: Step = { id, startedAt, changes: [], madeFolders: [], removedFolders: [], caveats: [] };
+    const missed: [string, Uncovered][] = [];
+    const known = knownWrites(others, startedAt);
+    for (const [name, { before, after }] of recording.changes) {
+      const path = join(this.options.root, name);
+      if (before?.kind === 'uncovered') {
+        // Cass's own edit is covered, and a folder that is no longer ignored has not changed.
+        if (!known.has(path) && after?.kind !== 'folder') missed.push([name, before]);
+        continue;
+      }
+      if (after?.kind === 'uncovered' && after.reason !== 'ignored') missed.push([name, after]);
+      if (before?.kind !== 'folder' && after?.kind === 'folder') step.madeFolders.push(path);
+      if (before?.kind === 'folder' && after?.kind !== 'folder') step.removedFolders.push(path);
+      const outgrown = before?.kind === 'kept' && after?.kind === 'uncovered';
+      if (after?.kind === 'uncovered' && !outgrown) continue;
+      const whole = { path, before: this.#version(before), after: outgrown ? UNKEPT : this.#version(after) };
+      step.changes.push(...subtract(whole, known.get(path) ?? []));
+    }
+    return { step, missed };
+  }
+
+  #version(entry: Entry | undefined): Version | null {
+    if (entry?.kind !== 'kept') return null;
+    const load = (): Promise<Buffer> => Promise.resolve(this.#pack.read(entry));
+    return { hash: hashOf(this.#pack.read(entry)), mode: entry.mode, load };
+  }
+
+  #leftOut(): string[] {
+    const files = [...this.#baseline.uncovered].filter(([, { reason }]) => reason !== 'ignored');
+    return describeUncovered('Not covered against commands', files);
+  }
+
+  #saveIndex(): void {
+    // Without an index the next run only starts slower.
+    this.#pack.saveIndex(this.#baseline.files()).catch(() => {});
+  }
+}
+
+/** `startedInside` is false for another command that was already running, whose `before` is older than ours. */
+type KnownWrite = Transition & { startedInside: boolean };
+
+function knownWrites(steps: Step[], startedAt: number): Map<string, KnownWrite[]> {
+  const writes = new Map<string, KnownWrite[]>();
+  for (const step of steps) {
+    const startedInside = (step.startedAt ?? Infinity) > startedAt;
+    for (const change of step.changes) {
+      writes.set(change.path, [...(writes.get(change.path) ?? []), { ...change, startedInside }]);
+    }
+  }
+  return writes;
+}
+
+/** The parts of `whole` that no other step accounts for. */
+function subtract(whole: Transition, known: KnownWrite[]): Transition[] {
+  const parts: Transition[] = [];
+  let before = whole.before;
+  for (const write of known) {
+    if (write.startedInside) parts.push({ path: whole.path, before, after: write.before });
+    before = write.after;
+  }
+  parts.push({ ...whole, before });
+  return parts.filter((part) => !same(part.before, part.after));
+}
+
+function describeUncovered(lead: string, files: [string, Uncovered][]): string[] {
+  return Object.entries(REASONS).flatMap(([reason, words]) => {
+    const names = files.filter(([, entry]) => entry.reason === reason).map(([name]) => name);
+    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+    return names.length > 0 ? [`${lead} (${words}): ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`] : [];
+  });
+}
