@@ -5,6 +5,7 @@ import { keySourceOf } from '../settings/keys.ts';
 import { choose } from '../settings/models.ts';
 import { scopeOf } from '../settings/scope.ts';
 import type { Command } from './command.ts';
+import { plain } from './markdown.ts';
 
 export default {
   name: 'key',
@@ -22,6 +23,6 @@ export default {
     const provider = named ?? (await choose(scope, chat.options.model)).provider;
     if (!key) return { text: `${provider.name}: ${describeKey(await keySourceOf(chat.engine, provider))}.` };
     const { setKey } = await import('../settings/accounts.ts');
-    return { text: await setKey(chat.project, provider.id, key) };
+    return { text: plain(await setKey(chat.project, provider.id, key)) };
   },
 } satisfies Command;

@@ -1,6 +1,7 @@
 import type { ProviderInfo } from '#shared/contract/settings.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Command } from './command.ts';
+import { plain } from './markdown.ts';
 
 export default {
   name: 'logout',
@@ -11,7 +12,7 @@ export default {
 
   async run(chat, args) {
     const { removeProvider } = await import('../settings/accounts.ts');
-    if (args) return { text: await removeProvider(chat.project, args) };
+    if (args) return { text: plain(await removeProvider(chat.project, args)) };
     const rows = (await savedProviders(chat)).map(({ id, name }) => `- ${name}: \`/logout ${id}\``);
     return {
       text: rows.length > 0 ? `Name the provider to remove.\n\n${rows.join('\n')}` : 'No provider is saved.',

@@ -1,8 +1,11 @@
+import type { Pull } from '#shared/contract/settings.ts';
 import { describePull, formatModelSize } from '#shared/views/pulls.ts';
 import { count } from '#shared/words.ts';
+import { occupy } from '../agent/turn.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import type { Command } from './command.ts';
+import { splitFirstWord } from './words.ts';
 
 export default {
   name: 'models',
@@ -15,9 +18,8 @@ export default {
   ],
 
   async run(chat, args) {
-    const [word = '', ...rest] = args.split(/\s+/);
-    const verb = word.toLowerCase();
-    if (verb === 'pull') return { text: await pull(chat, rest.join(' ')) };
+    const [verb, name] = splitFirstWord(args);
+    if (verb === 'pull') return { outcome: occupy(chat, (signal) => pull(chat, name, signal)) };
     if (verb && verb !== 'all') throw new UserError('Use /models, /models all or /models pull NAME.');
     return { text: await list(chat, verb === 'all') };
   },
@@ -42,16 +44,15 @@ async function list(chat: Chat, all: boolean): Promise<string> {
   ].join('\n\n');
 }
 
-async function pull(chat: Chat, name: string): Promise<string> {
-  const { cancelPull, pullModel } = await import('../settings/ollama.ts');
-  const finished = await chat.work((signal) => {
-    signal.addEventListener('abort', () => cancelPull(chat.engine, name));
-    return pullModel(chat.project, name, (progress) => {
-      if (signal.aborted) cancelPull(chat.engine, name);
-      chat.update({ activity: { label: `Pulling ${name}: ${describePull(progress)}` } });
-    });
-  });
-  return finished
+async function pull(chat: Chat, name: string, signal: AbortSignal): Promise<boolean> {
+  const { pullModel } = await import('../settings/ollama.ts');
+  const onProgress = (progress: Pull): void =>
+    chat.update({ activity: { label: `Pulling ${name}: ${describePull(progress)}` } });
+  const finished = await pullModel(chat.project, name, { signal, onProgress });
+  signal.throwIfAborted();
+  const text = finished
     ? `Pulled \`${name}\`. Use it with \`/model ollama:${name}\`.`
-    : `Stopped pulling \`${name}\`. A new pull goes on from there.`;
+    : `Stopped pulling \`${name}\`.`;
+  chat.append({ type: 'notice', level: 'info', title: '/models', text, markdown: true });
+  return finished;
 }

@@ -5,6 +5,7 @@ import { hashOf } from '../core/ids.ts';
 import { projectEnvOf } from '../settings/project-env.ts';
 import { grantShown, listTrust, revokeTrust } from '../settings/trust.ts';
 import type { Command } from './command.ts';
+import { plain } from './markdown.ts';
 
 export default {
   name: 'trust',
@@ -41,10 +42,10 @@ export default {
     if (pending.length === 0 || args.toLowerCase() !== code)
       throw new UserError('That is not the code for what waits now. Run /trust to review it.');
     grantShown(project, pending);
-    return { text: `Trusted: ${pending.map(({ title }) => title).join(', ')}.` };
+    return { text: `Trusted: ${pending.map(({ title }) => plain(title)).join(', ')}.` };
   },
 } satisfies Command;
 
 function describe({ title, detail, state }: TrustEntry): string {
-  return `**${title}** (${state === 'trusted' ? 'trusted' : `${state}, waiting`})\n\n${fenced(detail)}`;
+  return `**${plain(title)}** (${state === 'trusted' ? 'trusted' : `${state}, waiting`})\n\n${fenced(detail)}`;
 }

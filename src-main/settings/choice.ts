@@ -17,6 +17,8 @@ export interface ModelName {
 export interface Scope {
   engine: Engine;
   providers: Provider[];
+  /** Includes the ids of providers that have been removed. */
+  pastIds: string[];
   /** The id of the provider that gets a model name which no other provider lists. */
   home?: string;
   /** `home` gets every name without a provider, even those that another lists. */
@@ -49,6 +51,10 @@ export function splitRef(scope: Scope, given: string): { provider?: Provider; id
   const provider = providerIn(scope, prefix) ?? providerIn(scope, prefix.toLowerCase());
   if (provider && !id) throw new UserError(`Name a model after "${ref}". /model lists them.`);
   if (provider) return { provider, id: id.trim() };
+  if (scope.pastIds.includes(prefix))
+    throw new UserError(
+      `The provider "${prefix}" has been removed. Add it again with /login, or choose another model with /model.`,
+    );
   if (prefix !== ENDPOINT) return { id: ref };
   throw new UserError(
     `${id} ran at an address that is not set now. Pass --base-url again, or choose a model with /model.`,

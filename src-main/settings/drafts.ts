@@ -1,11 +1,10 @@
 import type { ProviderDraft } from '#shared/contract/settings.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
-import { catalogueOf } from '../providers/catalogue.ts';
 import { connectModel } from '../providers/connect.ts';
 import { cleanKey, endpointOf } from './keys.ts';
 import { freshListing } from './listings.ts';
-import { describeModel } from './model-info.ts';
+import { describeModel, findListed } from './model-info.ts';
 import {
   checkedUrl,
   ENDPOINT,
@@ -65,10 +64,8 @@ export function entryFor(provider: Provider, key?: string): ProviderEntry {
 export async function discoverModels(engine: Engine, draft: ProviderDraft): Promise<string[]> {
   const { provider, typedKey } = readDraft(engine, draft);
   const listing = await freshListing(engine, provider, typedKey);
-  const listed = new Set(listing.filter(({ tools }) => tools !== false).map(({ id }) => id));
-  const catalogue = provider.preset ? await catalogueOf(provider.preset.id) : [];
-  const suggested = [draft.model, ...catalogue.map(({ id }) => id)].filter((id) => listed.has(id));
-  return [...new Set([...suggested, ...listed])];
+  const ids = listing.filter(({ tools }) => tools !== false).map(({ id }) => id);
+  return ids.includes(draft.model) ? [...new Set([draft.model, ...ids])] : ids;
 }
 
 /** Some servers list their models for any key, so only the start of a real answer proves one. */
@@ -78,7 +75,7 @@ export async function testDraft(engine: Engine, draft: ProviderDraft): Promise<v
   // Loading a local model takes long, and costs the user memory.
   if (provider.preset?.local) {
     const listing = await freshListing(engine, provider, typedKey);
-    if (listing.some((model) => [id, `${id}:latest`].includes(model.id))) return;
+    if (findListed(listing, id)) return;
   }
   const endpoint = await endpointOf(engine, provider, typedKey);
   const info = await describeModel(engine, { provider, id });

@@ -2,6 +2,7 @@ import type { KeySource } from '#shared/views/keys.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
+import { codexHome, readCodexSignIn } from '../providers/codex.ts';
 import type { Endpoint } from '../providers/presets.ts';
 import { loginEnvironment } from '../workspace/processes/environment.ts';
 import { filesOf } from './home-files.ts';
@@ -70,7 +71,6 @@ export async function keySourceOf(engine: Engine, provider: Provider): Promise<K
 /** Fails unless there is a key or a sign-in to try. It asks neither the provider nor the keychain. */
 export async function requireAccess(engine: Engine, provider: Provider): Promise<void> {
   if (provider.codex) {
-    const { codexHome, readCodexSignIn } = await import('../providers/codex.ts');
     await readCodexSignIn(codexHome(engine.env));
   } else if ((await keySourceOf(engine, provider)).type === 'missing') throw missingKeyError(provider);
 }
@@ -82,12 +82,11 @@ function missingKeyError({ name, keyVariables: [variable] }: Provider): UserErro
 
 /** `typedKey` is one that the user is trying out. */
 export async function endpointOf(engine: Engine, provider: Provider, typedKey?: string): Promise<Endpoint> {
-  const { id, name, protocol, baseUrl, preset } = provider;
+  const { id, name, protocol, baseUrl } = provider;
   if (provider.excluded)
     throw new UserError(`CASS_PROVIDER_URLS leaves ${name} out. Add it there, or unset the variable.`);
-  const endpoint = { id, name, protocol, baseUrl, quirks: preset?.quirks };
+  const endpoint = { id, name, protocol, baseUrl };
   if (provider.codex) {
-    const { codexHome } = await import('../providers/codex.ts');
     return { ...endpoint, codexHome: codexHome(engine.env) };
   }
   const apiKey = typedKey ?? (await readKey(engine, provider));

@@ -11,7 +11,7 @@ import { providerIn, refOf, type Choice } from './choice.ts';
 import { filesOf, requireSoundFiles } from './home-files.ts';
 import { requireAccess } from './keys.ts';
 import { forgetListing, knownListing } from './listings.ts';
-import { describeModel, modelEntryOf } from './model-info.ts';
+import { describeModel, findListed, modelEntryOf } from './model-info.ts';
 import { choose, providersWithKeys } from './models.ts';
 import type { Provider } from './providers.ts';
 import { scopeOf } from './scope.ts';
@@ -38,10 +38,7 @@ export async function listChoices({ engine, project, options }: Chat): Promise<M
 /** Switches the chat, and makes the model the default. `notes` say what may stop it from working. */
 export async function switchModel(chat: Chat, ref: string): Promise<{ info: ModelInfo; notes: string[] }> {
   const { engine } = chat;
-  if (chat.live.busy)
-    throw new UserError(
-      'This chat is still working. Switch the model when it has finished, or stop it first.',
-    );
+  chat.assertIdle();
   requireSoundFiles(engine);
   const scope = await scopeOf(chat.project);
   // A bare name stays with the provider that this chat uses, whatever the default is.
@@ -131,6 +128,6 @@ async function doubtsAbout(engine: Engine, { provider, id }: Choice, info: Model
   if (lacking) return [lacking];
   if (!info.tools) return ['It cannot call tools, so it can talk but not read or edit files.'];
   const listing = await knownListing(engine, provider);
-  const isUnlisted = listing.length > 0 && !listing.some((model) => [id, `${id}:latest`].includes(model.id));
+  const isUnlisted = listing.length > 0 && !findListed(listing, id);
   return isUnlisted ? [`${provider.name} does not list this model. Check its name.`] : [];
 }

@@ -5,6 +5,7 @@ import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
+import { catalogueOf } from '../providers/catalogue.ts';
 import { connectModel } from '../providers/connect.ts';
 import type { Model } from '../providers/model.ts';
 import { loginEnvironment } from '../workspace/processes/environment.ts';
@@ -63,7 +64,6 @@ export async function defaultChoice(scope: Scope): Promise<Choice | undefined> {
 }
 
 export async function suggestedModel(engine: Engine, provider: Provider): Promise<string | undefined> {
-  const { catalogueOf } = await import('../providers/catalogue.ts');
   const [best] = provider.preset ? await catalogueOf(provider.preset.id) : [];
   return (
     provider.models[0] ??
@@ -83,7 +83,6 @@ async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promis
   if (choice) return choice;
 
   const id = model.name.trim();
-  const { catalogueOf } = await import('../providers/catalogue.ts');
   const keyed = await providersWithKeys(scope);
   for (const provider of keyed) {
     const catalogue = provider.preset ? await catalogueOf(provider.preset.id) : [];
@@ -97,7 +96,7 @@ async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promis
 async function connectChoice(engine: Engine, choice: Choice, contextWindow?: number): Promise<Model> {
   const endpoint = await endpointOf(engine, choice.provider);
   if (modelEntryOf(engine, choice)?.reasoning?.request_format === 'reasoning_object')
-    endpoint.quirks = { ...endpoint.quirks, effort: 'reasoning_object' };
+    endpoint.quirks = { effort: 'reasoning_object' };
   const info = await describeModel(engine, choice, contextWindow);
 
   const connections = connectionsOf(engine);

@@ -41,6 +41,6 @@ async function probe(engine: Engine, provider: Provider): Promise<Offer> {
   return offerOf(provider, model?.id ?? '', `Running at ${new URL(provider.baseUrl).host}`);
 }
 
-function offerOf({ id, name, baseUrl }: Provider, model: string, found: string): Offer {
-  return { id, name, baseUrl, key: '', model, found };
+function offerOf({ id, name, baseUrl, preset }: Provider, model: string, found: string): Offer {
+  return { id, name, baseUrl, key: '', model, found, local: preset?.local ?? false };
 }

@@ -29,7 +29,7 @@ export async function localModels(project: Project): Promise<OllamaModel[]> {
 export async function pullModel(
   project: Project,
   given: string,
-  onProgress?: (pull: Pull) => void,
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (pull: Pull) => void } = {},
 ): Promise<boolean> {
   const { engine } = project;
   const name = given.trim();
@@ -40,6 +40,8 @@ export async function pullModel(
   if (pulls.has(name)) throw new UserError(`${name} is already being pulled.`);
 
   const pull = { progress: { name, status: 'starting' }, stop: new AbortController() };
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', () => pull.stop.abort());
   pulls.set(name, pull);
   engine.invalidate('ollama.pulls');
   let reportedAt = 0;

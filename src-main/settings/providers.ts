@@ -109,8 +109,10 @@ export function providerAt(providers: Provider[], baseUrl: string): Provider {
 /** The same provider at another address. Its keys do not follow it to another host. */
 export function movedTo(provider: Provider, baseUrl: string): Provider {
   const moved = { ...provider, baseUrl, excluded: false };
-  if (isAddressOf(provider, baseUrl)) return moved;
-  if (originOf(baseUrl) === originOf(provider.baseUrl)) return { ...moved, source: 'run' };
+  const isKnown = isAddressOf(provider, baseUrl);
+  const isSameHost = originOf(baseUrl) === originOf(provider.baseUrl);
+  if (isKnown && isSameHost) return moved;
+  if (isKnown || isSameHost) return { ...moved, source: 'run' };
   if (provider.codex)
     throw new UserError(
       `The ChatGPT sign-in is not sent to ${originOf(baseUrl)}. Choose another provider for it.`,

@@ -4,6 +4,7 @@ import type { Project } from '../core/project.ts';
 import { choiceFor, providerIn, splitRef, type ModelName, type Scope } from './choice.ts';
 import { filesOf } from './home-files.ts';
 import { projectEnvOf, type Variables } from './project-env.ts';
+import { noteProviderIds } from './provider-history.ts';
 import { checkedUrl, ENDPOINT, knownProviders, movedTo, providerAt, type Provider } from './providers.ts';
 
 /** `--api-key-env` stays with the provider that it was first used for, whatever becomes the default later. */
@@ -12,7 +13,8 @@ const keyFlagOf = perOwner((_engine: Engine): { provider?: Provider } => ({}));
 /** Lays the sources over each other, the weakest first. */
 export async function scopeOf(project: Project): Promise<Scope> {
   const { engine } = project;
-  const scope: Scope = { engine, providers: knownProviders(engine) };
+  const providers = knownProviders(engine);
+  const scope: Scope = { engine, providers, pastIds: noteProviderIds(engine, providers) };
   applyFiles(scope);
   applyLegacyKeys(scope);
   applyProjectEnv(scope, await projectEnvOf(project));

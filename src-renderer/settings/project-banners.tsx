@@ -1,3 +1,75 @@
-export function ProjectBanners(_props: { chat: string; project: string }): null {
-  return null;
+import { FileWarning, KeyRound, ShieldQuestion } from 'lucide-react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import type { BrokenFile } from '#shared/contract/settings.ts';
+import { showDialog } from '../app/window-store.ts';
+import { fire, useRequest } from '../engine/index.ts';
+import { Banner, Button } from '../ui/index.ts';
+
+const FirstRun = lazy(async () => ({ default: (await import('./first-run.tsx')).FirstRun }));
+
+/** Whatever stands between the user and a working chat. */
+export function ProjectBanners({ chat, project }: { chat: string; project: string }): ReactNode {
+  const status = useRequest(
+    'settings.status',
+    { chat },
+    { keepPrevious: true, refetchOnWindowFocus: true },
+  ).data;
+  const pending =
+    useRequest('trust.list', { project }).data?.filter(({ state }) => state !== 'trusted') ?? [];
+  return (
+    <>
+      {status?.broken.map((file) => (
+        <BrokenFileBanner key={file.path} {...file} />
+      ))}
+      {pending.length > 0 && (
+        <Banner
+          tone="warning"
+          icon={ShieldQuestion}
+          actions={
+            <Button size="sm" onClick={() => showDialog('trust')}>
+              Review and trust…
+            </Button>
+          }
+        >
+          <span className="font-medium">Off until you trust it:</span>{' '}
+          {pending.map(({ title }) => title).join(', ')}
+        </Banner>
+      )}
+      {status?.problem && (
+        <Banner
+          tone="warning"
+          icon={KeyRound}
+          actions={
+            <Button size="sm" onClick={() => showDialog('setup')}>
+              Set up providers…
+            </Button>
+          }
+        >
+          {status.problem}
+        </Banner>
+      )}
+      {status?.hasModel === false && (
+        <Suspense>
+          <FirstRun chat={chat} project={project} />
+        </Suspense>
+      )}
+    </>
+  );
+}
+
+export function BrokenFileBanner({ path, line, reason }: BrokenFile): ReactNode {
+  return (
+    <Banner
+      tone="danger"
+      icon={FileWarning}
+      actions={
+        <Button size="sm" onClick={() => fire('host.openFile', { path, line })}>
+          Open file
+        </Button>
+      }
+    >
+      <span className="font-mono wrap-anywhere">{path}</span>
+      {line && `, line ${line}`}: {reason}. Cass leaves the file as it is, and goes on once you fix it.
+    </Banner>
+  );
 }

@@ -49,6 +49,7 @@ export type ProviderDraft = z.infer<typeof draftSchema>;
 /** Something found on this machine that a first chat can use. Without a model, it is a server that has none yet. */
 export interface Offer extends ProviderDraft {
   found: string;
+  local: boolean;
 }
 
 export interface ModelChoice {
