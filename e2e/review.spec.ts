@@ -17,7 +17,8 @@ const THREE = [edit('a.ts', 5, 'five'), edit('a.ts', 30, 'thirty\nand more'), ed
 
 async function propose(launch, calls, files = { 'a.ts': numbered() }) {
   const cass = await launch({ files });
-  cass.model.reply(reading(...Object.keys(files).slice(0, 3)), { calls }, 'All done.');
+  cass.model.reply(reading('a.ts'), { calls });
+  cass.model.otherwise('All done.');
   await cass.send('Change it');
   await expect(reviewIn(cass)).toBeVisible();
   return { page: cass.page, cass, review: reviewIn(cass) };
@@ -28,6 +29,7 @@ const finished = (cass) => expect(transcriptOf(cass)).toContainText('All done.')
 test('hunks and files are dropped, brought back and kept, and the model is told', async ({ launch }) => {
   const { cass, review, page } = await propose(launch, [...THREE, write('new.ts', 'new\n')]);
   await button(bar(review, 'Change 2 of 3'), 'Drop').click();
+  await page.keyboard.press('k');
   await button(bar(review, 'Change 1 of 2'), 'Drop').click();
   await button(review, 'Bring back').last().click();
   await review.getByRole('checkbox', { name: 'Write new.ts' }).uncheck();
@@ -113,8 +115,8 @@ test('100 files can be gone through, and only the one in view has an editor', as
   await expect(button(review, 'Approve')).toBeDisabled();
   await review.focus();
   for (const key of ['[', '[', 'Shift+A']) await page.keyboard.press(key);
-  await expect(review.locator('.modified .view-lines')).toContainText('file-99.ts');
-  await expect(page.locator('.monaco-diff-editor')).toHaveCount(1);
+  await expect(review.locator('.view-lines')).toContainText('file-99.ts');
+  await expect(page.locator('.monaco-editor')).toHaveCount(1);
 
   await button(review, 'Approve').click();
   await finished(cass);

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { ChangeList } from '#shared/contract/changes.ts';
 import type { LineComment } from '#shared/contract/chats.ts';
 import { count } from '#shared/words.ts';
-import { useAction, useRequest } from '../engine/index.ts';
+import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { finishedComments } from '../review/comments.ts';
 import { FileBrowser, totalOf } from '../review/file-browser.tsx';
 import { KeyScope, useKeys } from '../review/key-scope.tsx';
@@ -36,6 +36,7 @@ const NOTHING = {
 export function ChangesPane({ chat }: { chat: string; project: string }): ReactNode {
   const { range, rangeLabel } = useChangesState(chat);
   const list = useRequest('changes.list', { chat, range });
+  const busy = useChat(chat, ({ live }) => live.busy);
   const [committing, setCommitting] = useState(false);
   const { files = [], canUndo, canRedo, canCommit } = list.data ?? {};
   const showRange = (kind: string): void =>
@@ -52,13 +53,13 @@ export function ChangesPane({ chat }: { chat: string; project: string }): ReactN
         <IconButton
           icon={Undo2}
           label="Undo"
-          disabled={!canUndo}
+          disabled={busy || !canUndo}
           onClick={() => previewRestore(chat, { kind: 'undo' })}
         />
         <IconButton
           icon={Redo2}
           label="Redo"
-          disabled={!canRedo}
+          disabled={busy || !canRedo}
           onClick={() => previewRestore(chat, { kind: 'redo' })}
         />
         <KeysHelp keys={KEYS} />
@@ -66,7 +67,7 @@ export function ChangesPane({ chat }: { chat: string; project: string }): ReactN
           <Button
             size="sm"
             icon={GitCommitHorizontal}
-            disabled={files.length === 0}
+            disabled={busy || files.length === 0}
             className="ml-1"
             onClick={() => setCommitting(true)}
           >

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { ChangedFile } from '#shared/contract/changes.ts';
 import { count } from '#shared/words.ts';
-import { useAction, useRequest } from '../engine/index.ts';
+import { fire, useAction, useRequest } from '../engine/index.ts';
 import { Button, Dialog, DiffStat, isShortcut, TextArea, toast } from '../ui/index.ts';
 
 interface CommitDialogProps {
@@ -29,6 +29,8 @@ export function CommitDialog({ chat, files, onClose }: CommitDialogProps): React
     };
     committing.mutate({ chat, paths, message }, { onSuccess });
   };
+  // A commit's hooks may take long.
+  const cancel = (): void => (committing.isPending ? fire('chat.cancel', { chat }) : onClose());
   const suggestAgain = (): void => {
     setTyped(undefined);
     if (paths.join() === described.join()) void suggestion.refetch();
@@ -46,7 +48,7 @@ export function CommitDialog({ chat, files, onClose }: CommitDialogProps): React
       >
         Suggest a message
       </Button>
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={cancel}>Cancel</Button>
       <Button variant="primary" disabled={!ready} busy={committing.isPending} onClick={commit}>
         Commit {count(paths.length, 'file')}
       </Button>
@@ -56,7 +58,7 @@ export function CommitDialog({ chat, files, onClose }: CommitDialogProps): React
     <Dialog
       title="Commit"
       description="Each file is committed as it is on disk, with any edits of your own."
-      onClose={onClose}
+      onClose={cancel}
       footer={footer}
     >
       <TextArea

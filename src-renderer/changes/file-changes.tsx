@@ -21,13 +21,14 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
   const { path } = file;
   const { range, comments } = useChangesState(chat);
   const root = useChat(chat, (view) => view.worktree ?? view.project);
+  const busy = useChat(chat, ({ live }) => live.busy);
   const texts = useRequest('changes.file', { chat, range, path });
   const reverting = useAction('changes.revert');
   // Two branches are only compared: neither need be what is on disk.
-  const isLive = range.kind !== 'between';
+  const canRevert = range.kind !== 'between' && !busy;
 
   const revert = (part?: { version: string; hunk: Hunk }): void => {
-    if (!isLive || reverting.isPending) return;
+    if (!canRevert || reverting.isPending) return;
     reverting.mutateAsync({ chat, range, path, part }).then(
       ({ plan }) => {
         if (plan) return perform({ type: 'preview-restore', plan });
@@ -52,7 +53,7 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
             onClick={() => open()}
           />
         )}
-        {isLive && (
+        {canRevert && (
           <IconButton icon={RotateCcw} label="Revert file" shortcut="Shift+X" onClick={() => revert()} />
         )}
       </FileHeader>
@@ -64,7 +65,7 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
                 <HunkActions
                   session={session}
                   hasBars={file.kind === 'modified'}
-                  onRevert={isLive ? (hunk) => revert({ version, hunk }) : undefined}
+                  onRevert={canRevert ? (hunk) => revert({ version, hunk }) : undefined}
                   onOpen={open}
                 />
                 <LineComments

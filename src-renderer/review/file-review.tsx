@@ -219,13 +219,15 @@ function HunkChoices({
           </>
         )}
       </HunkBars>
-      {stillDropped.map(({ dropped, line }) => (
-        <Bar key={keyOf(dropped)} session={session} line={line} label="Dropped change">
-          <Button variant="quiet" size="sm" icon={Undo2} onClick={() => session.bringBack(dropped)}>
-            Bring back
-          </Button>
-        </Bar>
-      ))}
+      {stillDropped
+        .toSorted((a, b) => a.line - b.line)
+        .map(({ dropped, line }) => (
+          <Bar key={keyOf(dropped)} session={session} line={line} label="Dropped change">
+            <Button variant="quiet" size="sm" icon={Undo2} onClick={() => session.bringBack(dropped)}>
+              Bring back
+            </Button>
+          </Bar>
+        ))}
     </>
   );
 }

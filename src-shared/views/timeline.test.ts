@@ -26,13 +26,19 @@ test('a notice alone makes no branch', () => {
   expect(draw([message('a', null), notice, message('b', 'a')], 'b')).toEqual(['a', 'b']);
 });
 
-test('each call is an entry, even one whose arguments are cut short', () => {
+test('the results of several calls each name their call, even one whose arguments are cut short', () => {
   const calls = [
     { id: '1', name: 'shell', arguments: '{"command": "echo \\"hi\\"\\nls"}' },
     { id: '2', name: 'write_file', arguments: '{"path":"a.ts","content":"cut' },
   ];
-  const { entries } = toNode({ type: 'assistant', id: 'a', parent: null, at: 0, text: ' ', calls });
-  expect(entries.map(({ text }) => text)).toEqual(['Run echo "hi" ls', 'Write']);
+  const result = (id, parent, call) =>
+    toNode({ type: 'result', id, parent, at: 0, call, status: 'ok', summary: id });
+  const reply = toNode({ type: 'assistant', id: 'a', parent: null, at: 0, text: ' ', calls });
+  expect(draw([reply, result('exit 0', 'a', '1'), result('failed', 'exit 0', '2')], 'failed')).toEqual([
+    '2 tool calls',
+    'Run echo "hi" ls · exit 0',
+    'Write · failed',
+  ]);
 });
 
 test('any tree shows each record once and each leaf as a tip, in few lanes, with lines that meet', () => {

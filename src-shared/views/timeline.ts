@@ -2,10 +2,12 @@ import type { ChatRecord, Place, ToolCall } from '../records/index.ts';
 import { oneLine } from '../words.ts';
 import { labelOfCall } from './tool-label.ts';
 
-/** One line of the timeline. A record has none, one, or one for its text and one for each call. */
+/** One line of the timeline. A record has none, one, or one for its text and one for its calls. */
 export interface Entry {
   kind: 'user' | 'assistant' | 'call' | 'result' | 'checkpoint' | 'restore';
   text: string;
+  /** The call that a result answers. */
+  call?: string;
   failed?: boolean;
   /** How many files a checkpoint changed. */
   files?: number;
@@ -13,6 +15,8 @@ export interface Entry {
 
 export interface TimelineNode extends Place {
   entries: Entry[];
+  /** A reply with several calls: each in a few words, by id, for its result to be shown under. */
+  calls?: Record<string, string>;
 }
 
 interface Drawn {
@@ -43,7 +47,9 @@ export interface BranchRow extends Drawn {
 export type TimelineRow = EntryRow | BranchRow;
 
 export function toNode(record: ChatRecord): TimelineNode {
-  return { id: record.id, parent: record.parent, at: record.at, entries: entriesOf(record) };
+  const node = { id: record.id, parent: record.parent, at: record.at, entries: entriesOf(record) };
+  if (record.type !== 'assistant' || record.calls.length < 2) return node;
+  return { ...node, calls: Object.fromEntries(record.calls.map((call) => [call.id, describeCall(call)])) };
 }
 
 function entriesOf(record: ChatRecord): Entry[] {
@@ -53,12 +59,18 @@ function entriesOf(record: ChatRecord): Entry[] {
         { kind: 'user', text: oneLine(record.text, 160) || (record.images?.[0]?.name ?? 'Attachment') },
       ];
     case 'assistant': {
-      const calls = record.calls.map((call): Entry => ({ kind: 'call', text: describeCall(call) }));
+      // The calls of one reply are one record, so they are one point to branch from.
+      const [first, second] = record.calls;
+      const calls: Entry[] = first
+        ? [{ kind: 'call', text: second ? `${record.calls.length} tool calls` : describeCall(first) }]
+        : [];
       const text = oneLine(record.text, 160);
       return text ? [{ kind: 'assistant', text }, ...calls] : calls;
     }
     case 'result':
-      return [{ kind: 'result', text: oneLine(record.summary), failed: record.status !== 'ok' }];
+      return [
+        { kind: 'result', text: oneLine(record.summary), call: record.call, failed: record.status !== 'ok' },
+      ];
     case 'checkpoint': {
       const kind = record.kind === 'restore' ? 'restore' : 'checkpoint';
       return [{ kind, text: oneLine(record.label), files: record.fileCount }];
@@ -96,12 +108,23 @@ export function layOutTimeline(nodes: TimelineNode[], options: TimelineOptions):
     else children.set(node.parent, [node]);
   }
 
+  const callsAt = callsInForce(nodes);
   const rows: TimelineRow[] = [];
   const addChain = (chain: TimelineNode[], lane: number, showEntries: boolean): void => {
     for (const [index, node] of chain.entries()) {
       for (const [place, entry] of showEntries ? node.entries.entries() : []) {
         if (!options.showTools && (entry.kind === 'call' || entry.kind === 'result')) continue;
-        rows.push({ type: 'entry', key: `${node.id}:${place}`, lane, above: 0, below: 0, node, entry });
+        const call = entry.call && callsAt.get(node.id)?.[entry.call];
+        const named = call ? { ...entry, text: `${call} · ${entry.text}` } : entry;
+        rows.push({
+          type: 'entry',
+          key: `${node.id}:${place}`,
+          lane,
+          above: 0,
+          below: 0,
+          node,
+          entry: named,
+        });
       }
       addBranches(node.id, chain[index + 1], lane + 1);
     }
@@ -124,6 +147,14 @@ export function layOutTimeline(nodes: TimelineNode[], options: TimelineOptions):
   addChain(trunk, 0, true);
   connect(rows);
   return rows;
+}
+
+/** For each node, the `calls` of the last reply on the way to it that made any. */
+function callsInForce(nodes: TimelineNode[]): Map<string | null, TimelineNode['calls']> {
+  const callsAt = new Map<string | null, TimelineNode['calls']>();
+  for (const { id, parent, entries, calls } of nodes)
+    callsAt.set(id, entries.at(-1)?.kind === 'call' ? calls : callsAt.get(parent));
+  return callsAt;
 }
 
 function pathTo(nodes: TimelineNode[], id: string | null): TimelineNode[] {

@@ -36,7 +36,7 @@ export function DiffView(props: DiffViewProps): ReactNode {
   return (
     <div
       className="relative min-h-0 flex-1 overflow-clip bg-canvas"
-      data-commentable={commentable || undefined}
+      data-diff={commentable ? 'commentable' : ''}
     >
       <ErrorBoundary>
         <Suspense fallback={<LoadingState />}>

@@ -16,7 +16,7 @@ import 'monaco-editor/features/unicodeHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/register.all';
 
-export { editor, MarkerSeverity, Range, type IDisposable } from 'monaco-editor/editor';
+export { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
@@ -39,40 +39,4 @@ export function createModel(text: string, path: string): editor.ITextModel {
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });
   return model;
-}
-
-export function createDiffEditor(container: HTMLElement, wrap: boolean): editor.IStandaloneDiffEditor {
-  return editor.createDiffEditor(container, {
-    automaticLayout: true,
-    fontFamily: getComputedStyle(container).fontFamily,
-    wordWrap: wrap ? 'on' : 'off',
-    wrappingIndent: 'indent',
-    fontSize: 12,
-    lineHeight: 20,
-    lineNumbersMinChars: 3,
-    lineDecorationsWidth: 22,
-    selectOnLineNumbers: false,
-    glyphMargin: false,
-    folding: false,
-    minimap: { enabled: false },
-    guides: { indentation: false },
-
-    scrollBeyondLastLine: false,
-    scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
-    padding: { bottom: 24 },
-    overviewRulerLanes: 0,
-    overviewRulerBorder: false,
-    renderLineHighlightOnlyWhenFocus: true,
-    renderValidationDecorations: 'on',
-    fixedOverflowWidgets: true,
-    unusualLineTerminators: 'off',
-    unicodeHighlight: { ambiguousCharacters: false, nonBasicASCII: false },
-    ignoreTrimWhitespace: false,
-    maxComputationTime: 1500,
-    renderOverviewRuler: false,
-    renderGutterMenu: false,
-    renderMarginRevertIcon: false,
-    renderSideBySideInlineBreakpoint: 760,
-    hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 },
-  });
 }

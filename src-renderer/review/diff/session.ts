@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { Problem } from '#shared/contract/diagnostics.ts';
+import { mountDiff, mountWhole, type MountedEditor } from './editors.ts';
 import {
-  countLines,
   describes,
   linesIn,
   locate,
@@ -11,13 +11,7 @@ import {
   type Hunk,
   type LineSpan,
 } from './hunks.ts';
-import { createDiffEditor, createModel, editor, MarkerSeverity, Range, type IDisposable } from './monaco.ts';
-
-/** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
-const INLINE_REMOVED_LIMIT = 800;
-
-/** Wrapping measures every line at each resize, so longer texts scroll sideways instead. In characters. */
-const WRAP_LIMIT = 300_000;
+import { createModel, editor, MarkerSeverity, Range } from './monaco.ts';
 
 export interface DiffTexts {
   path: string;
@@ -44,63 +38,40 @@ interface SessionState {
 export class DiffSession {
   readonly state = createStore<SessionState>(() => ({ line: 1 }));
   readonly view: editor.ICodeEditor;
-  readonly #diff: editor.IStandaloneDiffEditor;
-  readonly #path: string;
+  readonly #mounted: MountedEditor;
   /** Stands in for a carriage return within a line, which Monaco would turn into a line break. */
   readonly #carriageReturn: string;
   readonly #before: editor.ITextModel;
   readonly #after: editor.ITextModel;
-  readonly #owned: IDisposable[];
   #onCommentRequest?: (line: number) => void;
 
   constructor(container: HTMLElement, { path, before, after }: DiffTexts) {
-    const diff = createDiffEditor(container, (before?.length ?? 0) + (after?.length ?? 0) < WRAP_LIMIT);
-    this.#diff = diff;
-    this.#path = path;
     this.#carriageReturn = [before, after].some((text) => text?.includes('␍')) ? '\uFDD0' : '␍';
-    this.view = diff.getModifiedEditor();
-    this.#before = createModel(this.#shown(before), path);
-    this.#after = createModel(this.#shown(after), path);
-    const model = diff.createViewModel({ original: this.#before, modified: this.#after });
-    const oneSided = before === null || after === null;
-    const layOut = (removed: number): void =>
-      this.#configure({
-        renderSideBySide: !oneSided || removed > INLINE_REMOVED_LIMIT,
-        useInlineViewWhenSpaceIsLimited: removed <= INLINE_REMOVED_LIMIT,
-      });
+    const compared = before !== null && after !== null;
+    this.#before = createModel(this.#shown(compared ? before : ''), path);
+    this.#after = createModel(this.#shown(after ?? before), path);
 
-    layOut(this.#before.getLineCount());
-    diff.setModel(model);
-    this.#owned = [
-      diff.onDidUpdateDiff(() => {
-        const hunks = diff.getLineChanges()?.map(toHunk);
-        if (!hunks || !this.#isCurrent(hunks)) return;
-        const isFirst = !this.state.getState().hunks;
-        layOut(countLines(hunks).removed);
-        this.state.setState({ hunks });
-        if (isFirst && hunks[0]) this.goTo(hunks[0].after.start);
-      }),
-      this.view.onDidChangeCursorPosition(({ position }) =>
-        this.state.setState({ line: position.lineNumber }),
-      ),
-      this.view.onMouseUp(({ target }) => {
-        const { GUTTER_LINE_NUMBERS, GUTTER_LINE_DECORATIONS } = editor.MouseTargetType;
-        if (target.type === GUTTER_LINE_NUMBERS || target.type === GUTTER_LINE_DECORATIONS)
-          this.requestComment(target.position.lineNumber);
-      }),
-      { dispose: () => diff.setModel(null) },
-      diff,
-      model,
-      this.#before,
-      this.#after,
-    ];
+    const mounting = { container, path, model: this.#after };
+    this.#mounted = compared
+      ? mountDiff({ ...mounting, onHunks: (hunks) => this.#takeDiff(hunks) }, this.#before)
+      : mountWhole(
+          { ...mounting, onHunks: (hunks) => this.state.setState({ hunks }) },
+          after === null ? 'remove' : 'insert',
+        );
+    this.view = this.#mounted.view;
+    this.view.onDidChangeCursorPosition(({ position }) => this.state.setState({ line: position.lineNumber }));
+    this.view.onMouseUp(({ target }) => {
+      const { GUTTER_LINE_NUMBERS, GUTTER_LINE_DECORATIONS } = editor.MouseTargetType;
+      if (target.type === GUTTER_LINE_NUMBERS || target.type === GUTTER_LINE_DECORATIONS)
+        this.requestComment(target.position.lineNumber);
+    });
   }
 
   get text(): string {
     return this.#after.getValue(undefined, true).replaceAll(this.#carriageReturn, '\r');
   }
 
-  get lineCount(): number {
+  get #lineCount(): number {
     return this.#after.getLineCount();
   }
 
@@ -109,7 +80,7 @@ export class DiffSession {
   }
 
   lineText(line: number): string {
-    return this.#after.getLineContent(Math.min(line, this.lineCount));
+    return this.#after.getLineContent(Math.min(line, this.#lineCount));
   }
 
   onEdit(listener: (shifts: LineShift[]) => void): () => void {
@@ -118,7 +89,7 @@ export class DiffSession {
   }
 
   requestComment(line: number): void {
-    this.#onCommentRequest?.(Math.min(line, this.lineCount));
+    this.#onCommentRequest?.(Math.min(line, this.#lineCount));
   }
 
   onCommentRequest(listener: (line: number) => void): () => void {
@@ -127,21 +98,21 @@ export class DiffSession {
   }
 
   setEditable(editable: boolean): void {
-    this.#configure({ readOnly: !editable });
+    this.#mounted.setEditable(editable);
   }
 
   goTo(line: number): void {
-    this.view.setPosition({ lineNumber: Math.min(line, this.lineCount), column: 1 });
+    this.view.setPosition({ lineNumber: Math.min(line, this.#lineCount), column: 1 });
     this.reveal(line);
     this.state.setState({ line });
   }
 
   /** Scrolls by the line above, so that the removed lines between the two come into view. */
   reveal(line: number): void {
-    const top = line > 1 ? this.view.getTopForLineNumber(Math.min(line - 1, this.lineCount)) : 0;
+    const top = line > 1 ? this.view.getTopForLineNumber(Math.min(line - 1, this.#lineCount)) : 0;
     const offset = top - this.view.getScrollTop();
     const { height } = this.view.getLayoutInfo();
-    if (offset < 0 || offset > height / 2)
+    if (offset < 0 || offset > height * 0.7)
       this.view.setScrollTop(top - height / 5, editor.ScrollType.Immediate);
   }
 
@@ -165,7 +136,7 @@ export class DiffSession {
 
   /** Replaces whole lines, as one step of the editor's undo. */
   replace(span: LineSpan, lines: string[]): void {
-    const count = this.lineCount;
+    const count = this.#lineCount;
     const endOf = (line: number): number => this.#after.getLineMaxColumn(line);
     // The last line has no break of its own, so an edit that reaches it takes the break before it.
     const edit =
@@ -198,13 +169,14 @@ export class DiffSession {
   }
 
   dispose(): void {
-    for (const owned of this.#owned) owned.dispose();
+    for (const owned of [this.#mounted, this.#before, this.#after]) owned.dispose();
   }
 
-  /** Monaco forgets the names of its text boxes at every update that does not repeat them. */
-  #configure(options: editor.IDiffEditorOptions): void {
-    const names = { originalAriaLabel: `${this.#path} before`, modifiedAriaLabel: `${this.#path} after` };
-    this.#diff.updateOptions({ ...options, ...names });
+  #takeDiff(hunks: Hunk[]): void {
+    if (!this.#isCurrent(hunks)) return;
+    const isFirst = !this.state.getState().hunks;
+    this.state.setState({ hunks });
+    if (isFirst && hunks[0]) this.goTo(hunks[0].after.start);
   }
 
   #shown(text: string | null): string {
@@ -214,18 +186,6 @@ export class DiffSession {
   #isCurrent(hunks: Hunk[]): boolean {
     return describes(hunks, this.#before.getLinesContent(), this.#after.getLinesContent());
   }
-}
-
-/** Monaco marks an empty side with an end of 0, and then starts it at the line above. */
-function toSpan(first: number, last: number): LineSpan {
-  return last === 0 ? { start: first + 1, end: first + 1 } : { start: first, end: last + 1 };
-}
-
-function toHunk(change: editor.ILineChange): Hunk {
-  return {
-    before: toSpan(change.originalStartLineNumber, change.originalEndLineNumber),
-    after: toSpan(change.modifiedStartLineNumber, change.modifiedEndLineNumber),
-  };
 }
 
 function toShift({ range, text }: editor.IModelContentChange): LineShift {

@@ -1,0 +1,134 @@
+import { countLines, type Hunk, type LineSpan } from './hunks.ts';
+import { editor } from './monaco.ts';
+
+/** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
+const INLINE_REMOVED_LIMIT = 800;
+/** Wrapping measures every line at each resize, so longer texts scroll sideways instead. In characters. */
+const WRAP_LIMIT = 150_000;
+/** After this the worker gives up, and the whole file counts as one change. */
+const DIFF_TIME_LIMIT_MS = 1500;
+
+export interface MountedEditor {
+  /** The side that the user reads, edits and comments on. */
+  view: editor.ICodeEditor;
+  setEditable(editable: boolean): void;
+  dispose(): void;
+}
+
+interface Mounting {
+  container: HTMLElement;
+  path: string;
+  model: editor.ITextModel;
+  onHunks: (hunks: Hunk[]) => void;
+}
+
+function sharedOptions({ container, model }: Mounting): editor.IEditorOptions {
+  return {
+    automaticLayout: true,
+    fontFamily: getComputedStyle(container).fontFamily,
+    fontSize: 12,
+    lineHeight: 20,
+    wordWrap: model.getValueLength() < WRAP_LIMIT ? 'on' : 'off',
+    wrappingIndent: 'indent',
+    lineNumbersMinChars: 3,
+    lineDecorationsWidth: 22,
+    selectOnLineNumbers: false,
+    glyphMargin: false,
+    folding: false,
+    minimap: { enabled: false },
+    guides: { indentation: false },
+    scrollBeyondLastLine: false,
+    scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+    padding: { bottom: 24 },
+    overviewRulerLanes: 0,
+    overviewRulerBorder: false,
+    renderLineHighlightOnlyWhenFocus: true,
+    renderValidationDecorations: 'on',
+    renderFinalNewline: 'on',
+    fixedOverflowWidgets: true,
+    unusualLineTerminators: 'off',
+    unicodeHighlight: { ambiguousCharacters: false, nonBasicASCII: false },
+  };
+}
+
+export function mountDiff(mounting: Mounting, original: editor.ITextModel): MountedEditor {
+  const { container, path, model, onHunks } = mounting;
+  // Monaco forgets the names of its text boxes at every update that does not repeat them.
+  const names = { originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` };
+  const diff = editor.createDiffEditor(container, {
+    ...sharedOptions(mounting),
+    ...names,
+    ignoreTrimWhitespace: false,
+    maxComputationTime: DIFF_TIME_LIMIT_MS,
+    renderOverviewRuler: false,
+    renderGutterMenu: false,
+    renderMarginRevertIcon: false,
+    renderSideBySideInlineBreakpoint: 760,
+    useInlineViewWhenSpaceIsLimited: original.getLineCount() <= INLINE_REMOVED_LIMIT,
+    hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 },
+  });
+  const comparison = diff.createViewModel({ original, modified: model });
+  diff.setModel(comparison);
+  const listening = diff.onDidUpdateDiff(() => {
+    const hunks = diff.getLineChanges()?.map(toHunk);
+    if (!hunks) return;
+    const useInlineViewWhenSpaceIsLimited = countLines(hunks).removed <= INLINE_REMOVED_LIMIT;
+    diff.updateOptions({ ...names, useInlineViewWhenSpaceIsLimited });
+    onHunks(hunks);
+  });
+  return {
+    view: diff.getModifiedEditor(),
+    setEditable: (editable) => diff.updateOptions({ ...names, readOnly: !editable }),
+    dispose() {
+      listening.dispose();
+      diff.setModel(null);
+      diff.dispose();
+      comparison.dispose();
+    },
+  };
+}
+
+/** A file that is created or deleted has nothing to be compared with, so all of it is tinted. */
+export function mountWhole(mounting: Mounting, change: 'insert' | 'remove'): MountedEditor {
+  const { container, path, model, onHunks } = mounting;
+  const view = editor.create(container, {
+    ...sharedOptions(mounting),
+    model,
+    ariaLabel: path,
+    lineNumbersMinChars: 4,
+  });
+  const tint = view.createDecorationsCollection();
+  const name = change === 'insert' ? 'insert' : 'delete';
+  const options = {
+    isWholeLine: true,
+    className: `line-${name}`,
+    marginClassName: `gutter-${name}`,
+    linesDecorationsClassName: `${name}-sign codicon codicon-diff-${change}`,
+  };
+  const update = (): void => {
+    const count = model.getLineCount();
+    const last = Math.max(1, model.getLineLength(count) > 0 ? count : count - 1);
+    tint.set([{ range: model.getFullModelRange().setEndPosition(last, 1), options }]);
+    const [none, all] = [toSpan(0, 0), toSpan(1, last)];
+    onHunks([change === 'insert' ? { before: none, after: all } : { before: all, after: none }]);
+  };
+  view.onDidChangeModelContent(update);
+  update();
+  return {
+    view,
+    setEditable: (editable) => view.updateOptions({ readOnly: !editable }),
+    dispose: () => view.dispose(),
+  };
+}
+
+/** Monaco marks an empty side with an end of 0, and then starts it at the line above. */
+function toSpan(first: number, last: number): LineSpan {
+  return last === 0 ? { start: first + 1, end: first + 1 } : { start: first, end: last + 1 };
+}
+
+function toHunk(change: editor.ILineChange): Hunk {
+  return {
+    before: toSpan(change.originalStartLineNumber, change.originalEndLineNumber),
+    after: toSpan(change.modifiedStartLineNumber, change.modifiedEndLineNumber),
+  };
+}
