@@ -3,15 +3,20 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { anthropic } from './scripted-model/anthropic.ts';
 import { chatCompletions } from './scripted-model/chat-completions.ts';
 import { checkConversation, HOLD, type Answer, type Conversation } from './scripted-model/dialect.ts';
+import { ollama } from './scripted-model/ollama.ts';
+import { responses } from './scripted-model/responses.ts';
 
-const DIALECTS = { 'chat-completions': chatCompletions };
+const DIALECTS = { 'chat-completions': chatCompletions, responses, anthropic, ollama };
 
 export interface ScriptedRequest extends Conversation {
   body: Record<string, unknown>;
   headers: IncomingHttpHeaders;
   bytes: number;
+  /** The client's port, which tells connections apart. */
+  port?: number;
   /** `performance.now()` when it arrived. */
   at: number;
 }
@@ -55,7 +60,7 @@ export interface ScriptedModel {
 export async function startScriptedModel({
   protocol = 'chat-completions',
 }: { protocol?: keyof typeof DIALECTS } = {}): Promise<ScriptedModel> {
-  const dialect = DIALECTS[protocol]();
+  const dialect = DIALECTS[protocol];
   const requests: ScriptedRequest[] = [];
   const steps: ScriptedStep[] = [];
   let fallback: ScriptedStep = 'Done.';
@@ -69,7 +74,14 @@ export async function startScriptedModel({
     if (path !== dialect.base + dialect.path) return sendJson(response, 404, errorBody(`No route ${path}`));
 
     const body = JSON.parse(sent) as Record<string, unknown>;
-    const request = { ...dialect.read(body, headers), body, headers, bytes: Buffer.byteLength(sent), at };
+    const request = {
+      ...dialect.read(body, headers),
+      body,
+      headers,
+      bytes: Buffer.byteLength(sent),
+      port: incoming.socket.remotePort,
+      at,
+    };
     checkConversation(request);
     requests.push(request);
 

@@ -4,6 +4,8 @@ import { usageReport } from '../usage/report.ts';
 import type { Handlers } from './handlers.ts';
 
 export const usageHandlers: Handlers<typeof usageRequests> = {
-  'usage.get': ({ chat }, caller) => usageReport(caller.chat(chat)),
-  'usage.offersFast': ({ chat }, caller) => offersFast(caller.chat(chat)),
+  'usage.get': async (input, caller) => {
+    const chat = caller.chat(input.chat);
+    return { ...usageReport(chat), offersFast: await offersFast(chat) };
+  },
 };

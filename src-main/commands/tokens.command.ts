@@ -1,6 +1,7 @@
 import { tokensOf, USAGE_COLUMNS, usageCells } from '#shared/views/usage.ts';
 import { usageReport } from '../usage/report.ts';
 import type { Command } from './command.ts';
+import { plain, table } from './markdown.ts';
 
 export default {
   name: 'tokens',
@@ -10,12 +11,9 @@ export default {
     const report = usageReport(chat);
     if (tokensOf(report.chat) === 0) return { text: 'No provider has reported any tokens in this chat yet.' };
     const rows = report.rows.map(({ label, model, total }) => [
-      model ? `${label}, \`${model.replaceAll(/[`|]/g, '')}\`` : label,
+      plain(model ? `${label}, ${model}` : label),
       ...usageCells(total),
     ]);
-    const table = [['Tokens', ...USAGE_COLUMNS], ['-', ...USAGE_COLUMNS.map(() => '-:')], ...rows];
-    return {
-      text: `${table.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n${report.notes.join(' ')}`,
-    };
+    return { text: `${table(['Tokens', ...USAGE_COLUMNS], rows)}\n\n${report.notes.join(' ')}` };
   },
 } satisfies Command;

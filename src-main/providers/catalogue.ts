@@ -1,10 +1,6 @@
-import type { ModelFacts, ModelInfo } from '#shared/models.ts';
+import type { ModelFacts } from '#shared/models.ts';
 import { EFFORTS } from '#shared/options.ts';
 import { presetOf, quirksOf, type Endpoint, type Protocol } from './presets.ts';
-
-const DEFAULT_WINDOW = 128_000;
-/** Ollama sets memory aside for the whole window, so a model of unknown size gets a modest one. */
-const DEFAULT_OLLAMA_WINDOW = 32_768;
 
 /** `efforts` holds the first letter of each. `protocol` is there when it is not the provider's own. */
 export type CatalogueRow = [
@@ -45,27 +41,6 @@ export async function lookUpModel(preset: string | undefined, id: string): Promi
     .flat()
     .find((row) => row?.[0] === id);
   return elsewhere && { id, contextWindow: elsewhere[2], vision: elsewhere[4] };
-}
-
-/** What the server `listed` beats the catalogue, and defaults fill in what neither says. */
-export async function describeModel(endpoint: Endpoint, id: string, listed?: ModelFacts): Promise<ModelInfo> {
-  const preset = presetOf(endpoint);
-  const isOllama = endpoint.protocol === 'ollama';
-  const known = preset?.local || isOllama ? undefined : await lookUpModel(preset?.id, id);
-  return {
-    ref: `${endpoint.id}:${id}`,
-    provider: endpoint.id,
-    id,
-    name: listed?.name ?? known?.name ?? id,
-    contextWindow:
-      listed?.contextWindow ?? known?.contextWindow ?? (isOllama ? DEFAULT_OLLAMA_WINDOW : DEFAULT_WINDOW),
-    maxOutput: listed?.maxOutput ?? known?.maxOutput,
-    vision: listed?.vision ?? known?.vision,
-    tools: listed?.tools ?? true,
-    streaming: true,
-    efforts: listed?.efforts ?? known?.efforts ?? [],
-    fast: listed?.fast ?? preset?.fast ?? false,
-  };
 }
 
 export async function protocolOf(endpoint: Endpoint, model: string): Promise<Protocol> {

@@ -77,7 +77,7 @@ function classify(refusal: Refusal, status: number, whole: string, endpoint: End
   if (status === 402) return headers?.has('retry-after') ? 'passing' : 'quota';
   if (QUOTA.test(whole)) return 'quota';
   if (status === 401 || (status !== 429 && BAD_KEY.test(whole))) return 'auth';
-  if (status === 413 || OVERFLOW.test(whole)) return 'overflow';
+  if (status === 413 || (status !== 429 && OVERFLOW.test(whole))) return 'overflow';
   if (status === 400 && !message && presetOf(endpoint)?.id === 'cerebras') return 'overflow';
   if (status !== 429 && status <= 500 && IMAGE.test(message)) return 'image';
 

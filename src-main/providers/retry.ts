@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Activity } from '#shared/views/chat-view.ts';
 import { ModelError, type StreamEvent } from './model.ts';
 
 const RETRIES = 5;
@@ -30,4 +31,9 @@ export async function withRetries<Result>(
 
 function givenUp(error: ModelError, advice: string): ModelError {
   return new ModelError('passing', `${error.message} ${advice}, or choose another model with /model.`);
+}
+
+/** The countdown that the user sees. */
+export function retryActivity({ reason, delayMs }: Extract<StreamEvent, { type: 'retry' }>): Activity {
+  return { label: `${reason} Retrying`, until: Date.now() + delayMs };
 }

@@ -10,7 +10,7 @@ const WRAPPERS = [
   ['<tool_call>', '</tool_call>'],
   ['[TOOL_REQUEST]', '[END_TOOL_REQUEST]'],
 ] as const;
-const FIRST_MARK = /^(?:<tool_call>|\[TOOL_REQUEST\]|<function=)/m;
+const MARK = /<tool_call>|\[TOOL_REQUEST\]|<function=/;
 const FENCED = /^```\w*\r?\n(.*)\n```$/s;
 const ILLUSTRATION = /\b(?:example|instance|e\.g\.|like (?:this|so)|looks? like|would|could|format|syntax)/i;
 
@@ -27,8 +27,8 @@ export function callsInText(
   const only = jsonCalls(unfenced, tools) ?? taggedCalls(unfenced, tools);
   if (only) return { text: '', calls: only };
 
-  const start = whole.search(FIRST_MARK);
-  if (start <= 0) return undefined;
+  const start = whole.search(MARK);
+  if (whole[start - 1] !== '\n') return undefined;
   const text = whole.slice(0, start).trim();
   const insideFence = text.split(/^\s{0,3}(?:```|~~~)/m).length % 2 === 0;
   if (insideFence || ILLUSTRATION.test(text.slice(-200))) return undefined;

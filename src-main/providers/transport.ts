@@ -43,7 +43,7 @@ export async function exchange<Result>(
   signal.addEventListener('abort', cancel);
   try {
     const posts = request.body !== undefined;
-    const response = await fetcher(urlOf(endpoint, request.path), {
+    const raw = await fetcher(urlOf(endpoint, request.path), {
       method: posts ? 'POST' : 'GET',
       headers: { ...(posts && { 'content-type': 'application/json' }), ...headers, ...request.headers },
       body: posts ? wellFormedJson(request.body) : undefined,
@@ -51,6 +51,7 @@ export async function exchange<Result>(
       redirect: 'error',
       signal: controller.signal,
     });
+    const response = watched(raw, controller.signal, () => watchdog.refresh());
     if (!response.ok) throw await Refusal.of(response);
     if (response.headers.get('content-type')?.includes('html'))
       throw new ModelError(
@@ -58,7 +59,7 @@ export async function exchange<Result>(
         `${endpoint.name} sent a web page. Check its base URL: most end in /v1.`,
       );
 
-    const result = await read(watched(response, () => watchdog.refresh()));
+    const result = await read(response);
     // The SDKs end an aborted stream as if it were whole.
     controller.signal.throwIfAborted();
     return result;
@@ -81,18 +82,21 @@ export function fetchJson<Body>(
   return exchange(endpoint, fetcher, { stallMs: 20_000, ...request }, signal, read);
 }
 
-function watched(response: Response, onBytes: () => void): Response {
-  const reader = response.body?.getReader();
+function watched(response: Response, signal: AbortSignal, onBytes: () => void): Response {
+  if (!response.body) return response;
+  const reader = response.body.getReader();
+  // Node's fetch stops obeying the signal once its own request object has been collected.
+  signal.addEventListener('abort', () => void reader.cancel().catch(() => {}));
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const chunk = (await reader?.read())?.value;
+      const chunk = (await reader.read()).value;
       onBytes();
       if (chunk) controller.enqueue(chunk);
       else controller.close();
     },
-    cancel: (reason) => reader?.cancel(reason),
+    cancel: (reason) => reader.cancel(reason),
   });
-  return new Response(body, { headers: { 'content-type': response.headers.get('content-type') ?? '' } });
+  return new Response(body, { status: response.status, headers: response.headers });
 }
 
 /** Takes a base URL as people paste it: with a final slash, or with the request's own path on the end. */

@@ -1,12 +1,16 @@
-import { formatDollars, tokensOf, type UsageTotal } from '#shared/views/usage.ts';
+import { formatDollars, tokensOf } from '#shared/views/usage.ts';
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { perOwner } from '../core/owner.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import { spentBy } from './spent.ts';
 
+const UNPRICED =
+  'The cost cap cannot count what this model uses, because its provider reports no cost. ' +
+  "Enter the model's prices in the settings, or set a token cap.";
+
 /** What had been spent when the user last chose to go on. Each cap counts again from there. */
-const allowanceOf = perOwner((_chat: Chat) => ({ cost: 0, tokens: 0, warned: false }));
+const allowanceOf = perOwner((_chat: Chat) => ({ cost: 0, tokens: 0 }));
 
 /** Pauses the chat at a cap. False when it is to stop there. */
 export async function withinCap(chat: Chat, signal: AbortSignal): Promise<boolean> {
@@ -15,7 +19,7 @@ export async function withinCap(chat: Chat, signal: AbortSignal): Promise<boolea
 
   const spent = spentBy(chat.top);
   const allowance = allowanceOf(chat.top);
-  if (costCap) warnIfUnpriced(chat.top, spent);
+  if (costCap && spent.costIsPartial) chat.top.warnOnce(UNPRICED);
   const { cost = 0 } = spent;
   const tokens = tokensOf(spent);
   let reached: { used: string; cap: string };
@@ -36,14 +40,4 @@ export async function withinCap(chat: Chat, signal: AbortSignal): Promise<boolea
   const text = `Stopped at the cap. ${detail} Raise the cap in the settings, or start a new chat.`;
   chat.append({ type: 'notice', level: 'warning', text });
   return false;
-}
-
-function warnIfUnpriced(chat: Chat, spent: UsageTotal): void {
-  const allowance = allowanceOf(chat);
-  if (!spent.costIsPartial || allowance.warned) return;
-  allowance.warned = true;
-  const text =
-    'The cost cap cannot count what this model uses, because its provider reports no cost. ' +
-    "Enter the model's prices in the settings, or set a token cap.";
-  chat.append({ type: 'notice', level: 'warning', text });
 }

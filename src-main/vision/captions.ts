@@ -4,6 +4,7 @@ import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { messageOf, nullIfMissing, UserError } from '../core/errors.ts';
 import type { ImageData, Model } from '../providers/model.ts';
+import { retryActivity } from '../providers/retry.ts';
 import { resolveVisionModel } from '../settings/models.ts';
 
 const DESCRIBE =
@@ -100,8 +101,7 @@ async function descriptionOf(
     },
     signal,
     (event) => {
-      if (event.type !== 'retry') return;
-      chat.update({ activity: { label: `${event.reason} Retrying`, until: Date.now() + event.delayMs } });
+      if (event.type === 'retry') chat.update({ activity: retryActivity(event) });
     },
   );
   if (reply.usage) chat.append({ type: 'usage', purpose: 'caption', model, usage: reply.usage });

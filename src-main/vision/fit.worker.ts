@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
-import Vips from 'wasm-vips';
+import type Vips from 'wasm-vips';
 
 export interface FitRequest {
   bytes: Uint8Array;
@@ -15,7 +16,9 @@ const MOST_BYTES = 3_300_000;
 const MOST_PIXELS = 250_000_000;
 
 // The WebAssembly build of libvips: the native one clashes with Electron's own GLib on Linux.
-const vips = await Vips({ dynamicLibraries: [], printErr: () => {} });
+// It finds its own files beside itself, so it is loaded where it is installed.
+const loadVips = createRequire(import.meta.url)('wasm-vips') as typeof Vips;
+const vips = await loadVips({ dynamicLibraries: [], printErr: () => {} });
 vips.concurrency(1);
 
 function fit({ bytes, mime }: FitRequest): FitResult {

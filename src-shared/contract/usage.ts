@@ -11,7 +11,5 @@ export interface UsageReport {
 }
 
 export const usageRequests = {
-  'usage.get': request({ chat }).returns<UsageReport>(),
-  /** Whether the chat's model has a fast mode. */
-  'usage.offersFast': request({ chat }).returns<boolean>(),
+  'usage.get': request({ chat }).returns<UsageReport & { offersFast: boolean }>(),
 };

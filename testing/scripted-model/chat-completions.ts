@@ -82,7 +82,7 @@ function delta(fields: object, finish_reason: string | null = null): string {
   return chunk({ choices: [{ index: 0, delta: fields, finish_reason }] });
 }
 
-export const chatCompletions = (): Dialect => ({
+export const chatCompletions: Dialect = {
   base: '/v1',
   path: '/chat/completions',
   contentType: 'text/event-stream',
@@ -122,4 +122,4 @@ export const chatCompletions = (): Dialect => ({
     const reply = { role: 'assistant', content: answer.text.join(''), tool_calls };
     return { choices: [{ index: 0, message: reply, finish_reason }], usage };
   },
-});
+};
