@@ -4,7 +4,7 @@ import { languageServersOf } from '../lsp/servers.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import { displayPath } from '../workspace/paths.ts';
 import type { Command, CommandResult } from './command.ts';
-import { table } from './markdown.ts';
+import { plain, table } from './markdown.ts';
 
 export default {
   name: 'lsp',
@@ -25,6 +25,11 @@ export default {
       if (!program) return [spec.id, 'Not installed', spec.install];
       return [spec.id, servers.stateOf(spec), [displayPath(project.root, program), ...rest].join(' ')];
     });
-    return { text: table(['Language', 'State', 'Command'], await Promise.all(rows)) };
+    return {
+      text: table(
+        ['Language', 'State', 'Command'],
+        (await Promise.all(rows)).map((cells) => cells.map(plain)),
+      ),
+    };
   },
 } satisfies Command;

@@ -65,11 +65,11 @@ export class Connection {
     });
     this.#child = child;
     let said = '';
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-1000)));
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-4000)));
     child.stdin?.on('error', () => {});
     child.on('error', (error) => this.end(`could not start: ${error.message}`));
     child.on('close', (code, signal) => {
-      const lastWords = oneLine(said.trim().split('\n').slice(-3).join(' '), 300);
+      const lastWords = oneLine(/^.*\berror\b.*/im.exec(said)?.[0] ?? said.slice(-300), 300);
       this.end(`stopped (${signal ?? `exit ${code}`})${lastWords && `: ${lastWords}`}`);
     });
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { pauseIfLong } from './lines.ts';
 
 /** How one file stores its text. `decode` and `encode` leave the byte order mark to the caller. */
 export interface Encoding {
@@ -44,6 +45,7 @@ const MARKED: Encoding[] = [
 
 /** Null for a binary file. */
 export async function encodingOf(bytes: Buffer): Promise<Encoding | null> {
+  await pauseIfLong(bytes);
   const marked = MARKED.find(({ bom }) => bom.equals(bytes.subarray(0, bom.length)));
   if ((marked ?? UTF8).decode(bytes.subarray(0, SNIFF_BYTES)).includes('\0')) return null;
   return marked ?? (isUtf8(bytes) ? UTF8 : legacyEncoding(bytes));

@@ -1,5 +1,5 @@
 import type { Hunk } from './align-lines.ts';
-import { countLines } from './lines.ts';
+import { countLines, pauseIfLong } from './lines.ts';
 
 /** Within both limits, a comparison takes a few milliseconds. */
 const INLINE_CHARACTERS = 200_000;
@@ -9,6 +9,7 @@ const STRIDE = 4096;
 /** The lines that differ. Past the time limit, all from the first difference to the last are one hunk. */
 export async function findHunks(before: string, after: string): Promise<Hunk[]> {
   if (before === after) return [];
+  await pauseIfLong(before);
   const head = sharedHead(before, after);
   const tail = sharedTail(before.slice(head), after.slice(head));
   const [oldPart, newPart] = [

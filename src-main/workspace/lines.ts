@@ -1,3 +1,12 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+
+const LONG_TEXT = 500_000;
+
+/** Lets other work run between two passes over a long text. */
+export async function pauseIfLong({ length }: { length: number }): Promise<void> {
+  if (length > LONG_TEXT) await yieldToOthers();
+}
+
 /** Each line keeps its ending. */
 export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -11,7 +20,7 @@ export function countLines(text: string): number {
 
 /** Turns every line ending into a line feed. */
 export function withLineFeeds(text: string): string {
-  return text.includes('\r') ? text.replaceAll(/(?<!\r)\r+\n/g, '\n') : text;
+  return text.replaceAll(text.includes('\r\r') ? /(?<!\r)\r+\n/g : '\r\n', '\n');
 }
 
 /** Gives lines `from` to `to` of a text, counted from 0, without splitting all of it. Ranges must rise. */

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { UserError } from '../core/errors.ts';
 import { encodingOf, lineEnd, type Encoding } from './encoding.ts';
 import { findHunks } from './hunks.ts';
-import { lineReader, splitLines, withLineFeeds } from './lines.ts';
+import { lineReader, pauseIfLong, splitLines, withLineFeeds } from './lines.ts';
 
 const UNREADABLE = '\uFFFD';
 
@@ -29,6 +29,7 @@ export async function rewriteText(original: Buffer | null, text: string): Promis
   if (encoding.name === 'UTF-8' && !stored.includes('\r\n') && isUtf8(body))
     return Buffer.concat([encoding.bom, Buffer.from(wanted)]);
 
+  await pauseIfLong(stored);
   const [oldLines, newLines] = [lineReader(stored), lineReader(wanted)];
   const pieces = [encoding.bom];
   let [line, offset] = [0, 0];

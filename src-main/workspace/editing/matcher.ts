@@ -2,6 +2,9 @@ import { UserError } from '../../core/errors.ts';
 import { findHunks } from '../hunks.ts';
 import { findReindent, lengthBeforePlain, plain, type Reindent } from './loose-text.ts';
 
+/** A longer file was not written by hand, and searching it loosely would hold up everything else. */
+const MAX_LOOSE_TEXT = 2 * 1024 * 1024;
+
 export interface Match {
   start: number;
   end: number;
@@ -64,7 +67,7 @@ export class Matcher {
     const exact = offsetsOf(quote, this.text)
       .map((start) => ({ start, end: start + quote.length }))
       .filter(usable);
-    if (exact.length > 0 || quote.trim() === '') return exact;
+    if (exact.length > 0 || quote.trim() === '' || this.text.length > MAX_LOOSE_TEXT) return exact;
     const loose = this.#findPlain(quote).filter(usable);
     return loose.length > 0 ? loose : this.#findReindented(quote);
   }

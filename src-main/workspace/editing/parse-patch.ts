@@ -92,7 +92,10 @@ class PatchParser {
     const names = prefixed
       ? { from: from && from.slice(2), to: to && to.slice(2) }
       : { from: from && (to ?? from), to };
-    const announced = this.#announced ? this.#files.pop() : undefined;
+    // A rename or an empty file is whole without these lines, which may then belong to the next file.
+    const last = this.#announced ? this.#files.at(-1) : undefined;
+    const continues = last && (last.from === last.to || (last.to ?? last.from) === (names.to ?? names.from));
+    const announced = continues ? this.#files.pop() : undefined;
     this.#openFile({ ...announced, ...names, hunks: [] });
   }
 

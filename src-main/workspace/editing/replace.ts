@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import { withLineFeeds } from '../lines.ts';
+import { pauseIfLong, withLineFeeds } from '../lines.ts';
 import { decodeText } from '../text.ts';
 import { Matcher, type Replacement } from './matcher.ts';
 import { explainMiss } from './nearest.ts';
@@ -24,6 +24,7 @@ export async function replaceText(
   if (quote === wanted)
     throw new UserError('old_string and new_string are the same, so nothing would change.');
 
+  await pauseIfLong(text);
   const matcher = new Matcher(text);
   const matches = matcher.find(quote);
   const [first] = matches;
