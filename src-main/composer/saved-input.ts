@@ -44,6 +44,10 @@ export function saveDraft(chat: Chat, { text, images, attachments }: Draft): voi
   lastUsed.path = path;
 }
 
+export function forgetDraft(chat: Chat): void {
+  rmSync(draftPath(chat), { force: true });
+}
+
 function historyPath(project: Project): string {
   return join(project.origin.stateFolder, 'input-history.json');
 }

@@ -1,6 +1,7 @@
 export const SIDEBAR = { least: 200, usual: 256, most: 420 };
 export const LEAST_PANE = 320;
 const LEAST_CHAT = 360;
+export const LEAST_SIDE_BY_SIDE = LEAST_PANE + LEAST_CHAT;
 /** The chat list gives up its place before the chat gets narrower than this. */
 const ROOMY_CHAT = 440;
 
@@ -26,7 +27,7 @@ export function fitLayout({ window, sidebar, pane }: Wishes): Layout {
   const width = pane === 0 ? 0 : Math.min(mostPane, Math.max(LEAST_PANE, pane));
   return {
     sidebarFits: window - width - sidebar >= ROOMY_CHAT,
-    paneFits: window >= LEAST_PANE + LEAST_CHAT,
+    paneFits: window >= LEAST_SIDE_BY_SIDE,
     pane: width,
     mostPane,
   };

@@ -21,8 +21,8 @@ const WRITING: Shortcut[] = [
 const ANSWERING: Shortcut[] = [
   ['Move between parts of the window', 'F6', 'Shift+F6'],
   ['Go to the waiting request', 'Mod+Shift+A'],
-  ['Allow the request in focus', 'Y'],
-  ['Deny the request in focus', 'N'],
+  ['Approve the request in focus', 'Y'],
+  ['Reject the request in focus', 'N'],
 ];
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -2,7 +2,7 @@ import type { Bridge, EngineEvent } from '#shared/contract/index.ts';
 import { connectEngine } from '../engine/connect.ts';
 import { call } from '../engine/index.ts';
 import { toast, toastError } from '../ui/index.ts';
-import { openChat, openProject, perform, useWindow } from './window-store.ts';
+import { focusComposer, openChat, openProject, perform, useWindow } from './window-store.ts';
 
 /** Connects to the engine and opens what the host was asked for. A folder that fails leaves the welcome screen. */
 export async function startWindow(bridge: Bridge): Promise<void> {
@@ -23,7 +23,12 @@ export async function startWindow(bridge: Bridge): Promise<void> {
 
 function announce({ title, body, project, chat }: Extract<EngineEvent, { type: 'notify' }>): void {
   const shown = useWindow.getState();
-  if (project !== shown.project || chat === shown.chat) return;
+  if (project !== shown.project) return;
+  if (chat === shown.chat) {
+    if (shown.paneFills && shown.pane !== 'review')
+      toast(body, { action: { label: 'Show', run: focusComposer } });
+    return;
+  }
   if (chat) useWindow.setState({ unread: [...new Set([...shown.unread, chat])] });
   const action = chat ? { label: 'Open', run: () => perform({ type: 'open-chat', chat }) } : undefined;
   toast(title, { detail: body, action });

@@ -5,6 +5,7 @@ import type { Startup } from '#shared/contract/host.ts';
 import { holdChat } from '../engine/chat-views.ts';
 import { call, fire, refresh, viewOf } from '../engine/index.ts';
 import { toastError } from '../ui/index.ts';
+import { LEAST_SIDE_BY_SIDE } from './layout.ts';
 import { recall, remember } from './remembered.ts';
 import { signal } from './signals.ts';
 
@@ -110,8 +111,16 @@ export async function runCommand(line: string): Promise<void> {
   if (action) perform(action);
 }
 
+/** Clears away whatever covers the chat, at once, so that it can take focus. */
+function uncoverChat(): void {
+  flushSync(() => {
+    setState({ paneFills: false, drawerOpen: false });
+    if (innerWidth < LEAST_SIDE_BY_SIDE) showPane(null);
+  });
+}
+
 export function focusComposer(): void {
-  flushSync(() => setState({ paneFills: false, drawerOpen: false }));
+  uncoverChat();
   signal('focus-composer');
 }
 
@@ -123,7 +132,7 @@ export function insertIntoComposer(text: string): void {
 
 /** Scrolls the transcript to a record of the current branch, loading older pages if need be. */
 export function revealRecord(record: string): void {
-  flushSync(() => setPaneFills(false));
+  uncoverChat();
   signal('reveal-record', record);
 }
 
@@ -147,7 +156,7 @@ export function perform(action: ViewAction): void {
       flushSync(() => setState({ sidebarOpen: true, drawerOpen: true, paneFills: false }));
       return signal('search-chats');
     case 'find-in-chat':
-      flushSync(() => setPaneFills(false));
+      uncoverChat();
       return signal('find-in-chat');
     case 'exit':
       return fire('host.exit', {});

@@ -37,7 +37,7 @@ export function Disclosure(props: DisclosureProps): ReactNode {
     holdsFound;
 
   return (
-    <div>
+    <div className="@container">
       <div className="flex items-center gap-1">
         <button
           type="button"

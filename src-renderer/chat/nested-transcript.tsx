@@ -8,8 +8,10 @@ import { useRows } from './use-rows.ts';
 
 const ROWS_PER_STEP = 40;
 
+export const renderNestedTranscript = (chat: string): ReactNode => <NestedTranscript chat={chat} />;
+
 /** A sub-agent's chat, inside the row that started it. It shows its end, live. */
-export function NestedTranscript({ chat }: { chat: string }): ReactNode {
+function NestedTranscript({ chat }: { chat: string }): ReactNode {
   const rows = useRows(chat);
   const hasOlder = useChat(chat, (view) => view.hasOlder);
   const error = useChatError(chat);

@@ -1,6 +1,7 @@
 import { Brain } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { EFFORTS, type Effort } from '#shared/options.ts';
+import { nearestEffort } from '#shared/nearest-effort.ts';
+import type { Effort } from '#shared/options.ts';
 import { focusComposer } from '../app/window-store.ts';
 import { fire, useChat, useRequest } from '../engine/index.ts';
 import { Button, Menu } from '../ui/index.ts';
@@ -18,7 +19,7 @@ interface EffortChoice {
 export function useEffort(chat: string): EffortChoice | undefined {
   const offered = useRequest('models.current', { chat }).data?.efforts ?? [];
   const wanted = useChat(chat, ({ options }) => options.effort) ?? 'off';
-  const effort = offered.find((each) => EFFORTS.indexOf(each) >= EFFORTS.indexOf(wanted)) ?? offered.at(-1);
+  const effort = nearestEffort(wanted, offered);
   if (!effort) return undefined;
   const choose = (next: Effort): void => fire('chat.configure', { chat, options: { effort: next } });
   const cycle = (): void => choose(offered[(offered.indexOf(effort) + 1) % offered.length] ?? effort);

@@ -58,7 +58,7 @@ export function MessageBox({ chat, project, text, placeholder, onSend }: Message
     'Alt+Enter': (box) => editText(box, '\n'),
     'Ctrl+J': (box) => editText(box, '\n'),
     Tab: () => (effort ? effort.cycle() : false),
-    'Shift+Tab': () => cycleMode(),
+    'Shift+Tab': () => (viewOf(chat)?.live.busy ? false : cycleMode()),
     ArrowUp: (box) => (history.browsing || box.selectionEnd === 0) && history.step(-1),
     ArrowDown: () => history.browsing && history.step(1),
     PageUp: () => signal('scroll-transcript', 'up'),
@@ -75,7 +75,7 @@ export function MessageBox({ chat, project, text, placeholder, onSend }: Message
     ArrowUp: () => suggestions.setActive((active + items.length - 1) % items.length),
     ArrowDown: () => suggestions.setActive((active + 1) % items.length),
     Escape: suggestions.dismiss,
-    Tab: () => void (suggestions.fresh && pick(suggested)),
+    Tab: () => (suggestions.fresh ? pick(suggested) : undefined),
     Enter: (box) => {
       // A command that is already whole runs, and so does one typed faster than its menu could follow.
       const whole = !suggestions.fresh || suggested.text.trim() === text.trim();

@@ -4,7 +4,9 @@ import type { Suggestion, Suggestions } from './use-suggestions.ts';
 
 const ICONS = { file: FileText, folder: Folder, command: undefined };
 
-const keepInView = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' });
+const keepInView = (option: HTMLElement | null): void => {
+  option?.scrollIntoView({ block: 'nearest' });
+};
 
 export function SuggestionList(props: {
   suggestions: Suggestions;

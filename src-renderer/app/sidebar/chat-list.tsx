@@ -32,7 +32,7 @@ export function ChatList({
   if (chats.length === 0) {
     return (
       <p className="px-6 py-8 text-center text-xs wrap-anywhere text-faint">
-        {query ? `No chat mentions “${query}”.` : 'Your chats in this folder will be listed here.'}
+        {query ? `No chat mentions “${query}”.` : 'No chats in this folder yet.'}
       </p>
     );
   }
@@ -120,7 +120,7 @@ function StatusMark({ status, unread }: { status: ChatSummary['status']; unread:
       aria-label={waiting ? 'Waiting for you' : 'Unread'}
       className={clsx(
         'mx-0.5 size-2 shrink-0 rounded-full',
-        waiting ? 'bg-warning ring-3 ring-warning/20' : 'bg-accent',
+        waiting ? 'bg-warning-solid ring-3 ring-warning-solid/20' : 'bg-accent',
       )}
     />
   );

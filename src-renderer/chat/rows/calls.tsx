@@ -18,7 +18,7 @@ import {
   Wrench,
   type LucideIcon,
 } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { createElement, useMemo, type ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
 import { labelOfCall, unwrapCall } from '#shared/views/tool-label.ts';
 import { useChat } from '../../engine/index.ts';
@@ -94,12 +94,14 @@ function Call({ chat, entry: { key, call, result } }: { chat: string; entry: Cal
       : { output: live.outputs[call.id], child: live.children[call.id], asked: live.approvals.length > 0 },
   );
   const child = result?.child ?? running?.child;
-  const Icon = ICONS.get(name) ?? (name.startsWith('mcp_') ? Plug : Wrench);
+  const glyph = ICONS.get(name) ?? (name.startsWith('mcp_') ? Plug : Wrench);
   const failed = result?.status === 'error';
   const command = name === 'shell' && typeof input.command === 'string' ? input.command : undefined;
   const edits = result?.edits ?? [];
+  // A diff or a sub-agent's transcript says what the result does, unless the result has more to add.
+  const resultAdds = child ? failed : result && (edits.length === 0 || result.text.trim().includes('\n'));
 
-  let icon = <Icon size={14} className={clsx(failed && 'text-danger')} />;
+  let icon: ReactNode = createElement(glyph, { size: 14, className: clsx(failed && 'text-danger') });
   if (running)
     icon = running.asked && !child ? <CirclePause size={14} className="text-warning" /> : <Spinner />;
 
@@ -133,7 +135,7 @@ function Call({ chat, entry: { key, call, result } }: { chat: string; entry: Cal
         {!child && edits.length === 0 && (!SELF_EVIDENT.includes(name) || (!result && !command)) && (
           <Output text={Object.keys(input).length > 0 ? describeInput(input) : call.arguments} />
         )}
-        {(command ?? (result && (!child || failed))) && (
+        {(command ?? resultAdds) && (
           <Output command={command} text={result?.text ?? running?.output ?? ''} live={!result} />
         )}
       </Disclosure>
@@ -155,7 +157,11 @@ function Outcome({ result: { status, summary, edits = [] } }: { result: RecordOf
   }
   const colour =
     { ok: 'text-faint', error: 'text-danger', denied: 'text-warning' }[status as string] ?? 'text-faint';
-  return <span className={clsx('max-w-48 shrink-0 truncate text-xs', colour)}>{summary || status}</span>;
+  return (
+    <span className={clsx('max-w-[min(24rem,35cqw)] shrink-0 truncate text-xs', colour)}>
+      {summary || status}
+    </span>
+  );
 }
 
 /** Texts stay as they are, so that code in an argument reads as code. */

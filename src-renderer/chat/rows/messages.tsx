@@ -13,8 +13,6 @@ import { Thumbnail } from '../thumbnail.tsx';
 const ON_HOVER =
   'opacity-0 transition-opacity group-hover/message:opacity-100 focus-within:opacity-100 has-data-[state=open]:opacity-100';
 
-const UNFINISHED = { length: 'Cut off at the output limit', cancelled: 'Stopped', stop: undefined };
-
 export function UserMessage({ chat, record }: { chat: string; record: RecordOf<'user'> }): ReactNode {
   const { text, images = [], attachments = [] } = record;
   return (
@@ -55,7 +53,7 @@ export function Reply({ chat, row: { key, record, turn }, nested }: ReplyProps):
   }));
   const { text = '', reasoning } = words ?? {};
   const facts = [
-    record && UNFINISHED[record.finish],
+    record?.finish === 'length' && 'Cut off at the output limit',
     record && !text.trim() && record.finish === 'stop' && 'The model sent an empty reply',
     turn && turn.calls > 0 && `${formatDuration(turn.duration)} · ${count(turn.calls, 'tool call')}`,
   ].filter(Boolean);
@@ -64,7 +62,6 @@ export function Reply({ chat, row: { key, record, turn }, nested }: ReplyProps):
     <article aria-label="Cass" className="group/message py-1.5">
       {reasoning && (
         <Disclosure
-          key={String(showReasoning)}
           id={`${chat} ${key} ${showReasoning}`}
           icon={<Brain size={14} />}
           summary="Reasoning"

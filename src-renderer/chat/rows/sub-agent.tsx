@@ -1,14 +1,13 @@
 import { Square } from 'lucide-react';
-import { createContext, use, type ComponentType, type ReactNode } from 'react';
+import { createContext, use, type ReactNode } from 'react';
 import { fire } from '../../engine/index.ts';
 import { Button } from '../../ui/index.ts';
 
 /** Rows hold transcripts and transcripts hold rows. The outermost transcript closes that loop. */
-export const NestedView = createContext<ComponentType<{ chat: string }>>(() => null);
+export const NestedTranscripts = createContext<(chat: string) => ReactNode>(() => null);
 
 export function SubAgentTranscript({ chat }: { chat: string }): ReactNode {
-  const View = use(NestedView);
-  return <View chat={chat} />;
+  return use(NestedTranscripts)(chat);
 }
 
 export function StopSubAgent({ chat }: { chat: string }): ReactNode {

@@ -30,7 +30,7 @@ export function useHighlighted(code: string, language: string | undefined): Code
         if (cached) done(cached);
         else withdraw = requestHighlight({ code, language, done });
       },
-      askedAt.current + INTERVAL - Date.now(),
+      Math.max(0, askedAt.current + INTERVAL - Date.now()),
     );
     return () => {
       clearTimeout(timer);
