@@ -123,3 +123,19 @@ test('rules are added, edited and removed in Settings', async ({ launch }) => {
   await rules.getByRole('button', { name: 'Remove git push' }).click();
   await expect(rules.getByRole('listitem')).toHaveCount(1);
 });
+
+test('a headless run obeys --allow and --sandbox', async ({ prepare }) => {
+  test.skip(process.platform === 'win32', 'Windows has no sandbox.');
+  const { model, cli, root } = await prepare();
+  const made = () => ['a', 'b', 'c'].filter((name) => existsSync(join(root, name)));
+  model.reply({ calls: [shell('echo "1" && touch a'), shell('echo 1 && mkdir b')] }, 'Done.');
+  expect((await cli('run', '--workspace-edit', '--allow', 'echo', '--allow', 'touch', 'Go')).status).toBe(0);
+  expect(model.requests.findLast(({ tools }) => tools.length > 0).messages.at(-1).text).toContain(
+    '--allow "mkdir"',
+  );
+  expect(made()).toEqual(['a']);
+
+  model.reply({ calls: [shell('mkdir c')] }, 'Done.');
+  expect((await cli('run', '--workspace-edit', '--sandbox', 'Go')).status).toBe(0);
+  expect(made()).toEqual(['a', 'c']);
+});

@@ -1,7 +1,7 @@
 import type { Rule } from '#shared/rules.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import { removeRule, rulesOf, saveRule, tidy } from '../permissions/rules.ts';
+import { removeRule, rulesOf, saveRule, checkedPattern } from '../permissions/rules.ts';
 import type { Command } from './command.ts';
 import { plain, table } from './markdown.ts';
 
@@ -39,7 +39,7 @@ function change(chat: Chat, args: string): void {
     throw new UserError(`Use /permissions ${USAGE}, for example /permissions deny git push.`);
 
   const rules = storedRules(chat).filter(
-    (rule) => rule.pattern === tidy(pattern) && (!forChat || rule.scope === 'chat'),
+    (rule) => rule.pattern === checkedPattern(pattern) && (!forChat || rule.scope === 'chat'),
   );
   if (rules.length === 0) throw new UserError(`There is no rule "${pattern}". /permissions lists them.`);
   for (const rule of rules) removeRule(chat, rule);

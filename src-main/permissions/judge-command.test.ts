@@ -45,6 +45,7 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
     const { expectAll } = await judgeWith({ allow });
     await expectAll('allow', [
       'git status',
+      `npm test ${'src/a.ts "b c" '.repeat(100)}`,
       '  git   status -s ',
       `'git' "status"`,
       'git status && npm test -- --run',
@@ -205,7 +206,7 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
     );
     const lines = fc.sample(fc.array(token, { minLength: 1, maxLength: 7 }), {
       seed: 3,
-      numRuns: Number(process.env.RUNS ?? 3000),
+      numRuns: 5000,
     });
     const allowed = [];
     for (const line of new Set(lines.map((tokens) => `ok ${tokens.join('')}`)))
@@ -223,7 +224,7 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
     });
     expect(stdout).toBe('');
     expect(readdirSync(cass.root)).toEqual([]);
-  }, 120_000);
+  });
 });
 
 describe.skipIf(process.platform === 'win32')('deny and ask rules', () => {

@@ -56,6 +56,7 @@ describe('the access table', () => {
     ['write', '.Cass/mcp.json', 'no ask yes'],
     ['write', '.cass/memory/../hooks.json', 'no ask yes'],
     ['write', '.yaac/skills/a.md', 'no ask yes'],
+    ['write', '.husky/pre-commit', 'no ask yes'],
     ['write', '.MCP.json', 'no ask yes'],
     ['shell', { line: 'ls' }, 'no ask yes'],
     ['shell', { line: 'rm -r a' }, 'no ask ask'],

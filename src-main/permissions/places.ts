@@ -7,7 +7,8 @@ import { isSecret, plainSegments } from './secrets.ts';
 
 export type Concern = 'docs' | 'secret' | 'protected' | 'outside';
 
-export const CONFIGURATION_FOLDERS = ['.cass', '.yaac'];
+/** Besides `.git`, these hold what Cass or git runs later. */
+export const PROTECTED_NAMES = ['.cass', '.yaac', '.mcp.json', '.husky', '.githooks'];
 /** The parts of `.cass/` that hold prose for the model, not configuration. */
 const PROSE_FOLDERS = ['memory', 'skills', 'agents'];
 
@@ -60,6 +61,6 @@ function makesCodeRun(path: string): boolean {
   const segments = plainSegments(path);
   return segments.some((segment, index) => {
     if (segment === '.cass' && PROSE_FOLDERS.includes(segments[index + 1] ?? '')) return false;
-    return ['.git', '.mcp.json', ...CONFIGURATION_FOLDERS].includes(segment);
+    return segment === '.git' || PROTECTED_NAMES.includes(segment);
   });
 }

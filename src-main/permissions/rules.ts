@@ -39,7 +39,7 @@ export function rulesOf(chat: Chat): Rule[] {
     .map(({ verdict, pattern, chat: id }): Rule => ({ verdict, pattern, scope: id ? 'chat' : 'project' }));
   const flags = (chat.engine.flags.allow ?? []).map((pattern): Rule => ({
     verdict: 'allow',
-    pattern: tidy(pattern),
+    pattern: checkedPattern(pattern),
     scope: 'flag',
   }));
   return [...stored, ...flags];
@@ -49,11 +49,11 @@ export function rulesOf(chat: Chat): Rule[] {
 export function saveRule(chat: Chat, rule: Rule, replaced?: Rule): void {
   if (rule.scope === 'flag')
     throw new UserError('Rules from --allow can only be changed on the command line.');
-  const tidied = { ...rule, pattern: tidy(rule.pattern) };
+  const checked = { ...rule, pattern: checkedPattern(rule.pattern) };
   update(chat.project, ({ rules }) => ({
     rules: [
-      ...without(chat, without(chat, rules, tidied), replaced ?? tidied),
-      { verdict: tidied.verdict, pattern: tidied.pattern, chat: ownerOf(chat, tidied) },
+      ...without(chat, without(chat, rules, checked), replaced ?? checked),
+      { verdict: checked.verdict, pattern: checked.pattern, chat: ownerOf(chat, checked) },
     ],
   }));
 }
@@ -77,8 +77,8 @@ export function namesTool(pattern: string, tool: string): boolean {
     : pattern === tool;
 }
 
-/** The one spelling of a pattern that is stored. */
-export function tidy(pattern: string): string {
+/** The one spelling of a pattern that is stored. Throws a `UserError` for what is no pattern. */
+export function checkedPattern(pattern: string): string {
   if (isToolPattern(pattern.trim())) return pattern.trim();
   const words = wordsOfPattern(pattern);
   // A star would be taken literally, and a deny rule that never matches is worse than none.

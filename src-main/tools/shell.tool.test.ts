@@ -46,14 +46,17 @@ describe.skipIf(process.platform === 'win32')('shell', () => {
     expect((await cass.runTool('shell', { command })).text).toMatch(expected);
   });
 
-  it('lists a child that was left running, and ends it on quit', async () => {
-    const cass = await start();
-    const result = await cass.runTool('shell', { command: 'sleep 60 & echo ok $!' });
-    expect(result).toMatchObject({ status: 'ok', text: expect.stringMatching(/^ok \d+\n.*job 1/) });
-    expect(jobsOf(cass.project).list()[0].running.alive).toBe(true);
-    await cass.engine.close();
-    await expectGone(pidsIn(result.text.split('\n')[0]));
-  });
+  it.each(['sleep 60', 'nohup sleep 60 > log 2>&1'])(
+    'lists `%s &` as a job, and ends it on quit',
+    async (child) => {
+      const cass = await start();
+      const result = await cass.runTool('shell', { command: `${child} & echo ok $!` });
+      expect(result).toMatchObject({ status: 'ok', text: expect.stringMatching(/^ok \d+\n.*job 1/) });
+      expect(jobsOf(cass.project).list()[0].running.alive).toBe(true);
+      await cass.engine.close();
+      await expectGone(pidsIn(result.text.split('\n')[0]));
+    },
+  );
 
   it('ends a timed-out headless command, with children that left its group or ignore SIGTERM', async () => {
     const cass = await start({ interactive: false });

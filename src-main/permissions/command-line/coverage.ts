@@ -10,6 +10,7 @@ import type { Word } from './words.ts';
 import { withoutHarmlessWrappers } from './wrappers.ts';
 
 const MAX_PATHS_CHECKED = 500;
+const MAX_FOLDERS = 16;
 const MAX_PATH_LENGTH = 1024;
 const STREAMS = ['/dev/null', '/dev/stdout', '/dev/stderr'];
 const TOO_DYNAMIC = 'Part of it is only known when it runs, so no rule can cover it.';
@@ -67,7 +68,7 @@ class PathCheck {
   enter(args: Word[]): string | undefined {
     const [folder] = args;
     if (args.length !== 1 || folder?.kind !== 'literal' || /^(-|$)/.test(folder.text)) return TOO_DYNAMIC;
-    const objection = this.objectTo(args);
+    const objection = this.#folders.size > MAX_FOLDERS ? TOO_DYNAMIC : this.objectTo(args);
     if (objection) return objection;
     for (const from of Array.from(this.#folders)) this.#folders.add(resolvePath(from, folder.text));
     return undefined;

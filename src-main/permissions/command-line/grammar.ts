@@ -5,7 +5,8 @@ import runtimePath from 'web-tree-sitter/web-tree-sitter.wasm?asset-path';
 import type { Script } from './script.ts';
 import { readWord, type Word } from './words.ts';
 
-const PARSE_LIMIT_MS = 40;
+/** The parser reports every hundred operations. Unlike a clock, counting gives one answer on any machine. */
+const MAX_PROGRESS_REPORTS = 30;
 
 /** Nodes that only join commands, and can neither run nor set anything by themselves. */
 const JOINERS = ['program', 'list', 'pipeline', 'subshell', 'negated_command'];
@@ -18,13 +19,11 @@ const BARE_WORD = /^(?:[^\s\\;&|<>()`'"]|\\[^\n])+$/;
 setFlagsFromString('--liftoff-only');
 await Parser.init({ locateFile: () => runtimePath });
 const parser = new Parser().setLanguage(await Language.load(bashPath));
-// The first parse compiles the lexer, which must not count against a real command's time limit.
-parser.parse('a "b" | c > d')?.delete();
 
 export function parseWithGrammar(line: string): Script {
   const script: Script = { commands: [], redirects: [], understood: true, simple: true };
-  const deadline = performance.now() + PARSE_LIMIT_MS;
-  const tree = parser.parse(line, null, { progressCallback: () => performance.now() > deadline });
+  let reports = 0;
+  const tree = parser.parse(line, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });
   if (!tree) {
     parser.reset();
     return { ...script, understood: false };
@@ -44,18 +43,12 @@ export function parseWithGrammar(line: string): Script {
 function collect(node: Node, script: Script): void {
   if (node.type === 'command') script.commands.push(wordsOf(node));
   else if (node.type === 'file_redirect') collectRedirect(node, script);
-  else if (
-    !isStructure(node) &&
-    isStructure(node.parent) &&
-    node.parent?.type !== 'command' &&
-    node.parent?.type !== 'file_redirect'
-  )
+  else if (node.type.startsWith('here') || (isStructure(node) && !node.namedChildren.every(isStructure)))
     script.simple = false;
-  if (node.type.startsWith('here')) script.simple = false;
 }
 
-function isStructure(node: Node | null): boolean {
-  return node !== null && [...JOINERS, ...ONE_LINE, 'comment'].includes(node.type);
+function isStructure(node: Node): boolean {
+  return [...JOINERS, ...ONE_LINE, 'comment'].includes(node.type);
 }
 
 function wordsOf(command: Node): Word[] {

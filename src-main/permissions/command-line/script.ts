@@ -2,8 +2,8 @@ import { readWord, type Word } from './words.ts';
 
 /** Longer lines are not parsed, so that judging one never stalls the engine. */
 const MAX_PARSED_LENGTH = 20_000;
-/** Words and spaces alone, which bash and PowerShell read alike. */
-const PLAIN_LINE = /^[\w./:=+ -]+$/;
+/** A short line of words and spaces alone, which bash and PowerShell read alike. */
+const PLAIN_LINE = /^[\w./:=+ -]{1,1000}$/;
 
 export interface Script {
   /** Every simple command, however deeply nested, with its variable prefixes. */
@@ -17,7 +17,7 @@ export interface Script {
 
 export async function parseScript(line: string): Promise<Script> {
   const parsable = line.length <= MAX_PARSED_LENGTH;
-  const plain = parsable && PLAIN_LINE.test(line);
+  const plain = PLAIN_LINE.test(line);
   if (plain || !parsable || process.platform === 'win32') {
     const commands = plain ? [line.split(' ').filter(Boolean).map(readWord)] : [];
     return { commands, redirects: [], understood: plain, simple: true };

@@ -49,7 +49,10 @@ export function isAssignment(word: string): boolean {
 
 /** `/usr/bin/Git.exe` is `git`, on any system: a rule against a program holds however it is spelled. */
 export function programName(word = ''): string {
-  return (word.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.(exe|cmd|bat)$/, '');
+  return word
+    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
+    .toLowerCase()
+    .replace(/\.(exe|cmd|bat)$/, '');
 }
 
 function unquote(piece: string): string {

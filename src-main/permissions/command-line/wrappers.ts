@@ -1,10 +1,10 @@
 import { parseScript, type Script } from './script.ts';
-import { isAssignment, programName, readWord, withoutQuoting, type Word } from './words.ts';
+import { isAssignment, programName, withoutQuoting, type Word } from './words.ts';
 
 const MAX_NESTING = 4;
 const MAX_INNER_LINES = 8;
 /** How much of a wrapped command is judged. */
-const MAX_WRAPPED_WORDS = 100;
+const MAX_WRAPPED_WORDS = 64;
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 const SHELLS = names('sh bash zsh dash ksh fish csh tcsh pwsh powershell cmd');
@@ -106,7 +106,7 @@ function roughCommands(line: string): Word[][] {
         part
           .split(/[\s<>]+/)
           .filter(Boolean)
-          .map(readWord),
+          .map((text): Word => ({ text, kind: 'literal' })),
       ),
     );
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Project } from '../../core/project.ts';
 import { resolvePath } from '../../workspace/paths.ts';
 import { ripgrep } from '../../workspace/ripgrep.ts';
-import { CONFIGURATION_FOLDERS, homeFolder, skillFolders } from '../places.ts';
+import { PROTECTED_NAMES, homeFolder, skillFolders } from '../places.ts';
 import { isSecret, SECRET_GLOBS } from '../secrets.ts';
 
 /** Under the home folder. */
@@ -78,8 +78,7 @@ export async function policyFor(project: Project, temporary: string, signal: Abo
       ...(gitFolders.includes(join(root, '.git'))
         ? []
         : ['.git', join(origin.root, '.git')].filter((path) => existsSync(real(path)))),
-      ...CONFIGURATION_FOLDERS,
-      '.mcp.json',
+      ...PROTECTED_NAMES,
       engine.docs,
       ...skillFolders(engine),
     ].map(real),

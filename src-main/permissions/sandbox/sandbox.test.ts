@@ -5,7 +5,10 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { runGit } from '#testing/scratch.ts';
+import { chatsOf } from '../../chats/open-chats.ts';
+import { projectAt } from '../../core/project.ts';
 import { jobsOf } from '../../workspace/processes/jobs.ts';
+import { runChatCommand } from '../chat-command.ts';
 
 const start = (options = {}) => startCass({ settings: { sandbox: true }, ...options });
 
@@ -97,6 +100,24 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
     expect((await cass.runTool('shell', { command: 'rm -r src' })).status).toBe('denied');
     expect((await cass.runTool('shell', { command: 'touch m' })).status).toBe('denied');
     expect((await cass.runTool('shell', { command: 'ls' })).text).toBe('src');
+  });
+
+  it("works in a worktree that lies among Cass's own files, and hides the rest of them", async () => {
+    const cass = await start({ git: true });
+    cass.write('../cass-home/private', 'hush');
+    runGit(cass.root, 'worktree', 'add', '--quiet', join(cass.home, 'tree'));
+    const chat = chatsOf(cass.engine).create(projectAt(cass.engine, join(cass.home, 'tree'), cass.project));
+    const line = 'touch a; git status --short; cat ../private; echo x > .git';
+    const { text } = await runChatCommand(chat, {
+      line,
+      sandboxed: true,
+      timeoutSeconds: 30,
+      signal: new AbortController().signal,
+      onOutput: () => {},
+    });
+    expect(text).toContain('?? a');
+    expect(text).not.toContain('hush');
+    expect(cass.read('../cass-home/tree/.git')).toContain('gitdir');
   });
 
   it('stops a confined job', async () => {

@@ -55,10 +55,11 @@ export class RunningCommand {
     const child = spawnOwned(project, file, args, {
       cwd: project.root,
       env: { ...env, ...UNATTENDED_ENVIRONMENT, PWD: project.root },
-      stdio: ['ignore', 'pipe', 'pipe'],
+      // Children inherit the spare pipe, which so gives away one that runs on with its output sent elsewhere.
+      stdio: ['ignore', 'pipe', 'pipe', process.platform === 'win32' ? 'ignore' : 'pipe'],
     });
     this.#child = child;
-    for (const stream of [child.stdout, child.stderr]) if (stream) this.#read(stream);
+    for (const stream of child.stdio) if (stream) this.#read(stream as Readable);
     child.on('error', (error) => void this.#receive(`Could not start ${file}: ${error.message}\n`));
 
     this.ended = new Promise((resolve) => child.once('close', resolve)).then(async () => {

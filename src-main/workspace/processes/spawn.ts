@@ -1,5 +1,7 @@
-import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import type { Socket } from 'node:net';
+// Node's own spawn cannot start the .cmd files that `npx` and its like are on Windows.
+import spawn from 'cross-spawn';
 import type { Engine } from '../../core/engine.ts';
 import { perOwner, type Owner } from '../../core/owner.ts';
 import { killTree, signalGroup } from './process-tree.ts';
