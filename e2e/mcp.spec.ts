@@ -22,7 +22,7 @@ test("a project's MCP server is trusted, shows its tools, and obeys their switch
     .getByRole('button', { name: /^Trust/ })
     .first()
     .click();
-  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toBeHidden();
 
   await cass.send('/mcp');
   await server.getByText('3 of 3 tools on').click();

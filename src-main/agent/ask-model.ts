@@ -4,6 +4,7 @@ import { fitContext, recoverFromOverflow } from '../context/budget.ts';
 import { messagesFor } from '../context/messages.ts';
 import type { Prompt } from '../context/tokens.ts';
 import { ModelError, type Model, type StreamEvent } from '../providers/model.ts';
+import { retryActivity } from '../providers/retry.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import { captionImages, captionRefusedImages } from '../vision/captions.ts';
 
@@ -46,8 +47,7 @@ export async function askModel(
 
 function show(chat: Chat, event: StreamEvent): void {
   if (event.type === 'retry') {
-    const activity = { label: `${event.reason} Retrying`, until: Date.now() + event.delayMs };
-    chat.update({ text: '', reasoning: '', activity });
+    chat.update({ text: '', reasoning: '', activity: retryActivity(event) });
   } else if (event.type === 'call') {
     chat.update({ activity: { label: `Preparing ${event.name}` } });
   } else {

@@ -1,7 +1,6 @@
 import type { RecordOf } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
-import { permit } from '../permissions/permit.ts';
-import { preferencesOf } from '../settings/preferences.ts';
+import { appliesEditsAtOnce, permit } from '../permissions/permit.ts';
 import type { EditTool } from '../tools/tool.ts';
 import { placeholderWarning } from '../workspace/placeholder.ts';
 import { reportChange, type ComposedCall } from './change-report.ts';
@@ -72,9 +71,7 @@ async function decide(
   const { engine } = chat;
   const files = proposed.map((file) => ({ ...file, warning: placeholderWarning(file.before, file.after) }));
   const warnings = files.flatMap(({ warning }) => warning ?? []);
-  const atOnce =
-    !engine.interactive || chat.access === 'full-access' || preferencesOf(engine).applyEditsAtOnce;
-  if (files.length === 0 || (atOnce && warnings.length === 0 && !wasPending)) {
+  if (files.length === 0 || (appliesEditsAtOnce(chat) && warnings.length === 0 && !wasPending)) {
     return { accepted: proposed, reasons: [], comments: [] };
   }
 

@@ -4,13 +4,14 @@ import { writeChange } from '../changes/checkpoints.ts';
 import type { Chat } from '../chats/chat.ts';
 import { hooksPath } from '../hooks/config.ts';
 import { runHooks } from '../hooks/run.ts';
+import { newErrors } from '../lsp/after-edit.ts';
 import { ensureCassFolder } from '../settings/project-files.ts';
 import { readWhole } from '../workspace/files.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import type { ComposedCall, Landing } from './change-report.ts';
 import type { FileChange } from './draft.ts';
 
-/** Writes what was accepted and runs the hooks, under one checkpoint. */
+/** Writes what was accepted and runs the hooks, under one checkpoint. Language servers then check the result. */
 export async function land(
   chat: Chat,
   files: FileChange[],
@@ -37,5 +38,6 @@ export async function land(
   if (files.some(({ path }) => isInside(join(project.root, '.cass'), path))) ensureCassFolder(project);
   const label = `Edit ${files.length === 1 ? displayPath(project.root, first.path) : count(files.length, 'file')}`;
   await writeChange(chat, { label, files }, hooksPath(project) ? hook : undefined, signal);
+  landing.feedback.push(await newErrors(chat, landing.written, signal));
   return landing;
 }

@@ -9,9 +9,11 @@ import { chatsOf } from '../chats/open-chats.ts';
 import { findInChat, searchChats } from '../chats/search.ts';
 import { submit } from '../commands/input.ts';
 import { commandsFor, complete } from '../commands/registry.ts';
+import { forgetDraft } from '../composer/saved-input.ts';
 import { UserError } from '../core/errors.ts';
 import { currentGitBranch } from '../workspace/git.ts';
 import { decodeText } from '../workspace/text.ts';
+import { releaseWorktree } from '../worktrees/remove.ts';
 import type { Handlers } from './handlers.ts';
 import { startServices } from './services.ts';
 import { viewersOf } from '../chats/viewers.ts';
@@ -45,7 +47,12 @@ export const chatHandlers: Handlers<typeof chatRequests> = {
     chat.rename(oneLine(title, 200));
     void viewersOf(caller.engine).release(chat);
   },
-  'chat.delete': ({ chat }, caller) => chatsOf(caller.engine).delete(caller.chat(chat)),
+  async 'chat.delete'({ chat: id }, caller) {
+    const chat = caller.chat(id);
+    await releaseWorktree(chat);
+    await chatsOf(caller.engine).delete(chat);
+    forgetDraft(chat);
+  },
   'chat.export'({ chat: id }, caller) {
     const chat = caller.chat(id);
     void viewersOf(caller.engine).release(chat);

@@ -33,10 +33,10 @@ export default {
       return [...EDITS.keys(), 'save'].map((word) => ({ args: `${word} ` }));
     return todosOf(chat.branch).map(({ id, text }) => ({ args: `${verb} ${id}`, detail: text }));
   },
-  async run(chat, args) {
+  run(chat, args) {
     const [verb, rest] = splitFirstWord(args);
     if (verb === 'save') {
-      await writeJsonFile(join(ensureCassFolder(chat.project.origin), 'todos.json'), todosOf(chat.branch));
+      writeJsonFile(join(ensureCassFolder(chat.project.origin), 'todos.json'), todosOf(chat.branch));
       return { text: 'Saved the board to `.cass/todos.json`.' };
     }
     const edit = EDITS.get(verb);

@@ -1,32 +1,53 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { hasCode } from './errors.ts';
+import { hasCode, nullIfMissing } from './errors.ts';
+
+/** A lock is created and then written, so one that is empty for less than this is still being taken. */
+const WRITING_MS = 1000;
 
 export type LockAttempt = { release(): void } | { holder: number };
 
-/** Takes a lock file without waiting. A dead holder's lock is taken at once. */
+/** Takes a lock file without waiting for a living holder. A dead holder's lock is taken at once. */
 export function tryLock(path: string): LockAttempt {
+  const mine = `${process.pid} ${birthOf(process.pid)}`;
   for (;;) {
     try {
-      writeFileSync(path, `${process.pid} ${birthOf(process.pid)}`, { flag: 'wx', mode: 0o600 });
+      writeFileSync(path, mine, { flag: 'wx', mode: 0o600 });
       return { release: () => rmSync(path, { force: true }) };
     } catch (error) {
       if (!hasCode(error, 'EEXIST')) throw error;
     }
-    const holder = livingHolder(path);
-    if (holder !== undefined) return { holder };
-    rmSync(path, { force: true });
+    const theirs = readLock(path);
+    if (theirs === null || (theirs === '' && isNew(path))) continue;
+    const [pid = 0, birth = 0] = theirs.split(' ').map(Number);
+    if (isAlive(pid, birth)) return { holder: pid };
+    // Another process may have taken the dead lock over meanwhile.
+    if (readLock(path) === theirs) rmSync(path, { force: true });
   }
 }
 
-function livingHolder(path: string): number | undefined {
+function readLock(path: string): string | null {
   try {
-    const [pid = 0, birth = 0] = readFileSync(path, 'utf8').split(' ').map(Number);
-    if (!(pid > 0)) return undefined;
-    process.kill(pid, 0);
-    return Math.abs(birthOf(pid) - birth) <= (process.platform === 'linux' ? 0 : 60) ? pid : undefined;
+    return readFileSync(path, 'utf8');
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ESRCH', 'EPERM')) return undefined;
+    return nullIfMissing(error);
+  }
+}
+
+function isNew(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return !stats || Math.abs(Date.now() - stats.mtimeMs) < WRITING_MS;
+}
+
+function isAlive(pid: number, birth: number): boolean {
+  try {
+    return (
+      pid > 0 &&
+      process.kill(pid, 0) &&
+      Math.abs(birthOf(pid) - birth) <= (process.platform === 'linux' ? 0 : 60)
+    );
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EPERM')) return false;
     throw error;
   }
 }

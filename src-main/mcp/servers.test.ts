@@ -46,7 +46,10 @@ test('the reference server works over stdio: text, images and errors, and it see
   );
   expect((await cass.runTool('mcp_all_get-sum', { a: 7, b: 35 })).text).toContain('42');
   expect(await cass.runTool('mcp_all_get-sum', { a: 'x' })).toMatchObject({ status: 'error' });
-  expect((await cass.runTool('mcp_all_get-tiny-image', {})).images).toHaveLength(1);
+  expect(await cass.runTool('mcp_all_get-tiny-image', {})).toMatchObject({
+    text: expect.not.stringContaining('left out'),
+    images: [{ mime: 'image/png' }],
+  });
   const { text } = await cass.runTool('mcp_all_get-env', {});
   expect(text).toContain('hello you');
   expect(text).not.toContain('OPENAI_API_KEY');
@@ -81,7 +84,6 @@ test('what the filesystem server writes is approved first, and checkpointed', as
   expect([approval.detail.includes('made'), existsSync(join(cass.root, 'm'))]).toEqual([true, false]);
   approval.answer({ approved: true });
   await result;
-  await cass.call('chat.open', { chat: cass.chat.id });
   expect(cass.read('m')).toBe('made');
   expect(cass.chat.branch.find(({ type }) => type === 'checkpoint').paths).toEqual(['m']);
 });

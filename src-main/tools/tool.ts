@@ -9,9 +9,9 @@ export interface ToolContext {
   /** How many characters of a result the model gets. Small windows get fewer. */
   resultLimit: number;
   /** Shows text under the call's row while it runs. */
-  onOutput(text: string): void;
+  onOutput: (text: string) => void;
   /** Runs a sub-agent's chat until it has answered. */
-  runChild(child: Chat, signal: AbortSignal): Promise<void>;
+  runChild: (child: Chat, signal: AbortSignal) => Promise<void>;
 }
 
 /** The gate cuts long text to its head and tail. To fail with a message alone, throw a `UserError`. */

@@ -25,6 +25,7 @@ export function ContextRing({ chat }: { chat: string }): ReactNode {
             className={clsx(data.used > data.limit * 0.85 ? 'stroke-warning' : 'stroke-accent')}
           />
         </svg>
+        <span className="font-normal tabular-nums">{percent}%</span>
       </Button>
     </Tooltip>
   );

@@ -26,7 +26,7 @@ export function useChatRequest<Name extends RequestName>(
         asked.current = { revision, at: Date.now() };
         void refetch();
       },
-      asked.current.at + PAUSE_MS - Date.now(),
+      Math.max(0, asked.current.at + PAUSE_MS - Date.now()),
     );
     return () => clearTimeout(timer);
   }, [revision, refetch]);
