@@ -1,5 +1,6 @@
 import type { CallToolResult, Tool as RemoteTool } from '@modelcontextprotocol/sdk/types.js';
 import type { McpStatus } from '#shared/contract/mcp.ts';
+import { oneLine } from '#shared/words.ts';
 import { hasCode, messageOf, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { commandEnvironment } from '../permissions/command-environment.ts';
@@ -7,6 +8,7 @@ import { withVariables, type ServerConfig } from './config.ts';
 import type { Session } from './session.ts';
 
 const LOG_KEPT = 20_000;
+const CONNECTION_CLOSED = '-32000';
 
 /** One configured server, and its connection if it has one. */
 export class McpServer {
@@ -91,7 +93,7 @@ export class McpServer {
       },
       closed: (): void => {
         if (signal.aborted) return;
-        void this.disconnect('failed', 'The server stopped. Its log may say why.');
+        void this.disconnect('failed', this.#farewell());
         this.crashed = true;
       },
     };
@@ -103,9 +105,17 @@ export class McpServer {
     } catch (error) {
       if (signal.aborted) return;
       if (needsSignIn(error)) return this.#set('sign-in');
+      if (hasCode(error, CONNECTION_CLOSED)) return this.#set('failed', this.#farewell());
       const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
       this.#set('failed', messageOf(error) + cause);
     }
+  }
+
+  #farewell(): string {
+    const last = oneLine(this.log.trimEnd().split('\n').slice(-3).join(' '), 300);
+    return last
+      ? `It ended after printing: ${last}`
+      : 'It ended without a word. Run its command in a terminal to see why.';
   }
 
   #set(status: McpStatus, problem?: string): void {
