@@ -1,0 +1,68 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startCass } from '#testing/cass.ts';
+import { edit, restore, shell, treeOf } from '#testing/checkpoints.ts';
+import { storeOf } from '../../changes/checkpoints.ts';
+import { currentVersion, versionOf } from './version.ts';
+
+/** Leaves the disk as a process killed after `landed` of its three files would. */
+async function crashWhileWriting(cass, landed) {
+  const { journal } = storeOf(cass.project);
+  const names = ['a', 'new/b', 'c'];
+  const changes = [];
+  for (const name of names) {
+    const path = join(cass.root, name);
+    changes.push({
+      path,
+      before: await currentVersion(path),
+      after: versionOf(Buffer.from('new'), 0o100644),
+    });
+  }
+  mkdirSync(journal.stepsFolder, { recursive: true });
+  await journal.prepare({
+    id: 'cut',
+    changes,
+    madeFolders: [join(cass.root, 'new')],
+    removedFolders: [],
+    caveats: [],
+  });
+  for (const [index, name] of names.entries())
+    cass.write(index < landed ? name : `.cass-cut-${index}.tmp`, 'new');
+}
+
+test.each([0, 1, 2, 3])('a write that a crash cut short after %i files is taken back', async (landed) => {
+  const cass = await startCass({ files: { a: 'a', c: 'c' } });
+  const before = treeOf(cass.root);
+  await crashWhileWriting(cass, landed);
+  await storeOf((await cass.restart()).project).recover();
+  expect(treeOf(cass.root)).toEqual(before);
+});
+
+test('recovery leaves a file that the user changed after the crash', async () => {
+  const cass = await startCass({ files: { a: 'a', c: 'c' } });
+  await crashWhileWriting(cass, 2);
+  cass.write('a', 'mine');
+  await storeOf((await cass.restart()).project).recover();
+  expect([readdirSync(cass.root), cass.read('a')]).toEqual([['a', 'c'], 'mine']);
+});
+
+test('a damaged copy is never written into the project', async () => {
+  const cass = await startCass({ files: { a: 'precious' } });
+  await edit(cass.chat, { a: 'new' });
+  const step = join(storeOf(cass.project).journal.stepsFolder, cass.chat.branch[0].step);
+  writeFileSync(step, readFileSync(step).fill(0, 0, 4));
+  await expect(restore(cass, { kind: 'undo' })).rejects.toThrow(/saved copy of a is damaged/);
+  expect(cass.read('a')).toBe('new');
+});
+
+test.each(['index.json', 'pack'])("a baseline's damaged %s is rebuilt", async (name) => {
+  let cass = await startCass({ files: { a: 'one' } });
+  await shell(cass.chat, 'true');
+  await cass.engine.close();
+  writeFileSync(join(cass.project.stateFolder, 'checkpoints', 'baseline-0', name), '{');
+  cass = await cass.restart();
+  await shell(cass.chat, 'echo two > a');
+  await restore(cass, { kind: 'undo' });
+  expect(cass.read('a')).toBe('one');
+});
