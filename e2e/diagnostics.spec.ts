@@ -46,7 +46,7 @@ test('a review says that it is not checked until the server is trusted', async (
   const review = reviewIn(cass);
   await expect(review.getByText('Not checked')).toBeVisible();
   await cass.screenshot('review-not-checked');
-  await cass.page.getByRole('button', { name: /^Review…?$/ }).click();
+  await cass.page.getByRole('button', { name: 'Review and trust…' }).click();
   const dialog = cass.page.getByRole('dialog');
   await expect(dialog).toContainText('tsc --lsp --stdio');
   await dialog

@@ -161,7 +161,7 @@ test('nothing starts before trust, which is asked only for an installed server t
   await turn;
 });
 
-test('a server that checks only saved files leaves the review unchecked', async () => {
+test('a server that checks only saved files leaves the review unchecked, and reports after the edit', async () => {
   const servers = { python: { ...PUSHING.python, savedOnly: true } };
   const cass = await start(PYTHON, { servers });
   const { turn, approval, check } = await propose(cass, 'calc.py', 'a + b', 'a + c');
@@ -170,6 +170,9 @@ test('a server that checks only saved files leaves the review unchecked', async 
   ]);
   approval.answer({ approved: false });
   await turn;
+  await expect
+    .poll(() => change(cass, 'calc.py', /a \+ \w+/, `a + c${Date.now()}`), { timeout: PATIENT })
+    .toMatch(/calc\.py:2:16: error: "c\d+" is not defined/);
 });
 
 test('a server that crashes is one notice, is given up on, and never fails the edit', async () => {

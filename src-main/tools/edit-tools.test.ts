@@ -30,7 +30,7 @@ test.each([
 });
 
 test('edit_file keeps a link and a mode, and says why it cannot edit', async () => {
-  const cass = await start({ 'Run.sh': 'a a a', 'x.bin': '\0a' });
+  const cass = await start({ 'Run.sh': 'a a a', 'x.bin': '\0a', mac: 'a\rb\r' });
   chmodSync(join(cass.root, 'Run.sh'), 0o755);
   symlinkSync('Run.sh', join(cass.root, 'link'));
   const edit = async (path, old_string, replace_all) =>
@@ -41,6 +41,7 @@ test('edit_file keeps a link and a mode, and says why it cannot edit', async () 
   expect(lstatSync(join(cass.root, 'link')).isSymbolicLink()).toBe(true);
   expect(statSync(join(cass.root, 'Run.sh')).mode & 0o777).toBe(0o755);
   expect(await edit('run.bash', 'a')).toContain('Did you mean Run.sh?');
+  expect(await edit('mac', 'a')).toContain('CR alone');
   expect(await edit('x.bin', 'a')).toContain('binary');
   expect(await edit('Run.sh', '')).toContain('old_string is empty');
 });

@@ -8,6 +8,10 @@ import { explainMiss } from './nearest.ts';
 export async function editableText(path: string, bytes: Buffer): Promise<string> {
   const text = await decodeText(bytes);
   if (text === null) throw new UserError(`${path} is a binary file, so it cannot be edited as text.`);
+  if (text.includes('\r') && !text.includes('\n'))
+    throw new UserError(
+      `${path} ends its lines with CR alone, which an edit would mix up. Convert it to LF first.`,
+    );
   return withLineFeeds(text);
 }
 
