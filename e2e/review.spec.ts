@@ -94,8 +94,9 @@ test('a file that changes during review is merged, and a conflict must be resolv
   expect(cass.read('a.ts')).toBe(numbered({ 5: 'mine\nfive', 40: 'also mine' }));
 });
 
-test('a pending review survives a restart', async ({ launch }) => {
-  const { cass } = await propose(launch, THREE.slice(0, 1));
+test('a pending review survives a restart, with the choices made so far', async ({ launch }) => {
+  const { cass, review } = await propose(launch, THREE.slice(0, 2));
+  await button(bar(review, 'Change 2 of 2'), 'Drop').click();
   await cass.restart();
   await expect(reviewIn(cass)).toContainText('five');
   expect(cass.read('a.ts')).toBe(numbered());

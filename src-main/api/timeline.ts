@@ -1,6 +1,6 @@
 import type { timelineRequests } from '#shared/contract/timeline.ts';
 import { toNode } from '#shared/views/timeline.ts';
-import { branchFrom, forkPointOf } from '../chats/branching.ts';
+import { branchFrom, forkPointOf } from '../changes/branching.ts';
 import type { Handlers } from './handlers.ts';
 
 export const timelineHandlers: Handlers<typeof timelineRequests> = {

@@ -1,5 +1,5 @@
 import { layOutTimeline, toNode, type TimelineRow } from '#shared/views/timeline.ts';
-import { branchFrom } from '../chats/branching.ts';
+import { branchFrom } from '../changes/branching.ts';
 import type { Chat } from '../chats/chat.ts';
 import type { Command } from './command.ts';
 

@@ -54,7 +54,7 @@ export function RestoreDialog({ chat, plan, onClose, onApplied }: RestoreDialogP
         decisions: decided.flatMap((one) => one ?? []),
       });
       if (written > 0)
-        toast(title, { detail: `${count(written, 'file')} changed. Redo, in Changes, takes it back.` });
+        toast(title, { detail: `${count(written, 'file')} changed. The timeline can take it back.` });
       onClose();
       onApplied?.();
     } catch (error) {
@@ -192,7 +192,7 @@ function PlannedChange({ chat, plan, file, choice, onChoose }: PlannedChangeProp
             ? 'The later edits to this file will be replaced.'
             : texts.data?.marked === undefined
               ? 'This file was changed later, and the two cannot be merged. Overwrite it or untick it.'
-              : 'The same lines were edited later. Choose a side, edit the text, or untick the file.'}
+              : 'The same lines were edited later. Choose a side, press E to edit, or untick the file.'}
         </Banner>
       )}
       <Loaded query={texts}>

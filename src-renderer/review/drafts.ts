@@ -26,20 +26,48 @@ export interface ReviewDraft {
 const UNTOUCHED: FileDraft = { kept: [], dropped: [], comments: [] };
 const EMPTY: ReviewDraft = { note: '', files: {} };
 
-/** By chat, outside the pane, so that a review can be left and taken up again. */
-const useDrafts = create<Record<string, ReviewDraft>>(() => ({}));
+const STORAGE_KEY = 'v1:reviews';
+const MOST_STORED = 5;
+const STORE_AFTER_MS = 500;
 
-/** Work on a file holds for as long as the same contents are proposed, and never for others. */
-export function versionOf({ path, before, after }: ProposedFile): string {
-  return `${before}:${after}:${path}`;
+/** Outside the pane and in storage, so that a review can be left and taken up again. Oldest first. */
+const useDrafts = create(
+  () => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') as Record<string, ReviewDraft>,
+);
+
+function store(): void {
+  const recent = Object.entries(useDrafts.getState()).slice(-MOST_STORED);
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(Object.fromEntries(recent)));
+  } catch {
+    // Too large to store. An older draft must not come back in its place.
+    localStorage.removeItem(STORAGE_KEY);
+  }
 }
 
-export function useReviewDraft(chat: string): ReviewDraft {
-  return useDrafts((drafts) => drafts[chat] ?? EMPTY);
+let storing: number | undefined;
+useDrafts.subscribe(() => {
+  clearTimeout(storing);
+  storing = window.setTimeout(store, STORE_AFTER_MS);
+  addEventListener('pagehide', store);
+});
+
+/** Names a review by what it proposes, since its approval gets a new id after a restart. */
+export function draftKeyOf(chat: string, files: ProposedFile[]): string {
+  return [chat, ...files.flatMap(({ path, before, after }) => [path, before, after])].join();
+}
+
+export function useReviewDraft(key: string): ReviewDraft {
+  return useDrafts((drafts) => drafts[key] ?? EMPTY);
+}
+
+/** A file may be called "constructor". */
+function slotOf({ path }: ProposedFile): string {
+  return `/${path}`;
 }
 
 export function draftOf(review: ReviewDraft, file: ProposedFile): FileDraft {
-  return review.files[versionOf(file)] ?? UNTOUCHED;
+  return review.files[slotOf(file)] ?? UNTOUCHED;
 }
 
 export function isDropped({ verdict, edited }: FileDraft): boolean {
@@ -50,23 +78,26 @@ export function isUnresolved({ conflict }: ProposedFile, { edited }: FileDraft):
   return conflict === true && (!edited || hasMarkers(edited.text));
 }
 
-export function updateReview(chat: string, patch: (review: ReviewDraft) => Partial<ReviewDraft>): void {
-  useDrafts.setState(({ [chat]: review = EMPTY }) => ({ [chat]: { ...review, ...patch(review) } }));
+export function updateReview(key: string, patch: (review: ReviewDraft) => Partial<ReviewDraft>): void {
+  useDrafts.setState(
+    ({ [key]: review = EMPTY, ...others }) => ({ ...others, [key]: { ...review, ...patch(review) } }),
+    true,
+  );
 }
 
 export function updateFile(
-  chat: string,
+  key: string,
   file: ProposedFile,
   patch: (draft: FileDraft) => Partial<FileDraft>,
 ): void {
-  updateReview(chat, (review) => {
+  updateReview(key, (review) => {
     const draft = draftOf(review, file);
-    return { files: { ...review.files, [versionOf(file)]: { ...draft, ...patch(draft) } } };
+    return { files: { ...review.files, [slotOf(file)]: { ...draft, ...patch(draft) } } };
   });
 }
 
-export function forgetReview(chat: string): void {
-  useDrafts.setState({ [chat]: EMPTY });
+export function forgetReview(key: string): void {
+  useDrafts.setState(({ [key]: _answered, ...others }) => others, true);
 }
 
 export function answerOf(review: ReviewDraft, files: ProposedFile[], approved: boolean): Answer {

@@ -18,7 +18,7 @@ import { LineComments } from './line-comments.tsx';
 import { CheckBadge, Problems } from './problems.tsx';
 
 interface FileReviewProps {
-  chat: string;
+  draftKey: string;
   file: ProposedFile & ChangedFile;
   draft: FileDraft;
   check?: ProposalCheck;
@@ -27,15 +27,15 @@ interface FileReviewProps {
 }
 
 export function FileReview(props: FileReviewProps): ReactNode {
-  const { chat, file, draft, check, onDone } = props;
+  const { draftKey, file, draft, check, onDone } = props;
   const texts = useProposedTexts(file);
   const [resets, setResets] = useState(0);
   const judge = (verdict: FileDraft['verdict']): void => {
-    updateFile(chat, file, () => ({ verdict }));
+    updateFile(draftKey, file, () => ({ verdict }));
     if (verdict) onDone();
   };
   const reset = (): void => {
-    updateFile(chat, file, () => ({ edited: undefined, kept: [], dropped: [] }));
+    updateFile(draftKey, file, () => ({ edited: undefined, kept: [], dropped: [] }));
     setResets(resets + 1);
   };
   const dropped = draft.verdict === 'dropped';
@@ -99,14 +99,14 @@ function sameLines(a: string | null, b: string | null): boolean {
 type ProposalProps = FileReviewProps & { texts: FileTexts };
 
 function Proposal(props: ProposalProps): ReactNode {
-  const { chat, file, draft, check, texts } = props;
+  const { draftKey, file, draft, check, texts } = props;
   const [start] = useState(draft.edited?.text ?? texts.after);
   const editable = texts.after !== null && draft.verdict !== 'dropped';
   const saveText = (text: string): void => {
     const edited = sameLines(text, texts.after)
       ? undefined
       : { text, asBefore: sameLines(text, texts.before) };
-    updateFile(chat, file, () => ({ edited }));
+    updateFile(draftKey, file, () => ({ edited }));
   };
   return (
     <>
@@ -131,7 +131,7 @@ function Proposal(props: ProposalProps): ReactNode {
               path={file.path}
               comments={draft.comments}
               onChange={(change) =>
-                updateFile(chat, file, ({ comments }) => ({ comments: change(comments) }))
+                updateFile(draftKey, file, ({ comments }) => ({ comments: change(comments) }))
               }
             />
           </>
@@ -152,15 +152,15 @@ function ProposalProblems({
 }
 
 /** Keeps the file list's counts in step with the editor. */
-function Counting({ chat, file, session }: ProposalProps & { session: DiffSession }): null {
+function Counting({ draftKey, file, session }: ProposalProps & { session: DiffSession }): null {
   const { ready, hunks } = useHunks(session);
-  const save = useEffectEvent(() => updateFile(chat, file, () => ({ counts: countLines(hunks) })));
+  const save = useEffectEvent(() => updateFile(draftKey, file, () => ({ counts: countLines(hunks) })));
   useEffect(() => (ready ? save() : undefined), [ready, hunks]);
   return null;
 }
 
 function HunkChoices({
-  chat,
+  draftKey,
   file,
   draft,
   session,
@@ -174,18 +174,18 @@ function HunkChoices({
     const open = left.filter((hunk) => keyOf(hunk) !== keyOf(from) && !isKept(hunk));
     const next = open.find(({ before }) => before.start > from.before.start) ?? open[0];
     if (next) return session.goTo(next.after.start);
-    updateFile(chat, file, () => ({ verdict: left.length > 0 ? 'kept' : undefined }));
+    updateFile(draftKey, file, () => ({ verdict: left.length > 0 ? 'kept' : undefined }));
     onDone();
   };
   const keep = (hunk?: Hunk): void => {
     if (!hunk) return;
-    updateFile(chat, file, ({ kept }) => ({ kept: [...kept, keyOf(hunk)] }));
+    updateFile(draftKey, file, ({ kept }) => ({ kept: [...kept, keyOf(hunk)] }));
     moveOn(hunk);
   };
   const drop = (hunk?: Hunk): void => {
     const taken = hunk && session.drop(hunk);
     if (!taken) return;
-    updateFile(chat, file, ({ dropped }) => ({
+    updateFile(draftKey, file, ({ dropped }) => ({
       dropped: [...dropped.filter((other) => keyOf(other) !== keyOf(taken)), taken],
     }));
     moveOn(hunk);

@@ -8,6 +8,7 @@ export type KeyHelp = [action: string, ...keys: string[]];
 const MOVING: KeyHelp[] = [
   ['Next or previous change', 'J', 'K'],
   ['Next or previous file', ']', '['],
+  ['Show the whole file', 'W'],
   ['Put the cursor in the text', 'E'],
   ['Leave the text', 'Escape'],
   ['Comment on the line', 'C'],

@@ -1,17 +1,19 @@
-import { CircleAlert, TriangleAlert } from 'lucide-react';
+import { CircleAlert, CircleDashed, TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Problem, ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
 import { Badge } from '../ui/index.ts';
+import { shiftLine } from './comments.ts';
 import type { DiffSession } from './diff/session.ts';
 import { Zone } from './diff/zone.tsx';
-import { shiftLine } from './comments.ts';
 
 const MOST_SHOWN = 50;
 
-/** What the language server made of a proposed file, in a word. */
-export function CheckBadge({ check }: { check?: ProposalCheck }): ReactNode {
+/** What the language server made of a proposed file, in a word, or `brief` for a list. */
+export function CheckBadge({ check, brief }: { check?: ProposalCheck; brief?: boolean }): ReactNode {
   if (!check) return null;
+  if (!check.checked && brief)
+    return <CircleDashed size={13} role="img" aria-label="not checked" className="text-faint" />;
   if (!check.checked) return <Badge title={check.note}>Not checked</Badge>;
   const { problems } = check;
   if (problems.length === 0) return null;

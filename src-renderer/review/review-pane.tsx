@@ -9,6 +9,7 @@ import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Button, DiffStat, EmptyState, Tooltip } from '../ui/index.ts';
 import {
   answerOf,
+  draftKeyOf,
   draftOf,
   forgetReview,
   isDropped,
@@ -16,7 +17,6 @@ import {
   updateFile,
   updateReview,
   useReviewDraft,
-  versionOf,
   type FileDraft,
   type ReviewDraft,
 } from './drafts.ts';
@@ -59,7 +59,8 @@ export function ReviewPane({ chat }: { chat: string; project: string }): ReactNo
 }
 
 function Review({ chat, review }: { chat: string; review: PendingReview }): ReactNode {
-  const draft = useReviewDraft(chat);
+  const draftKey = draftKeyOf(chat, review.files);
+  const draft = useReviewDraft(draftKey);
   const checks = useRequest('diagnostics.proposal', { chat, approval: review.id }, { staleTime: Infinity });
 
   const files = review.files.map((file): ListedFile => {
@@ -72,9 +73,9 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
   if (!selected) return null;
 
   const taken = files.filter((file) => !isDropped(draftOf(draft, file)));
-  const select = ({ path }: ListedFile): void => updateReview(chat, () => ({ selected: path }));
+  const select = ({ path }: ListedFile): void => updateReview(draftKey, () => ({ selected: path }));
   const judge = (file: ListedFile, verdict: FileDraft['verdict']): void =>
-    updateFile(chat, file, () => ({ verdict }));
+    updateFile(draftKey, file, () => ({ verdict }));
   const checkOf = (file: ListedFile): ProposalCheck | undefined =>
     checks.data?.find(({ path }) => path === file.path);
   const canApprove = taken.length > 0 && !taken.some((file) => isUnresolved(file, draftOf(draft, file)));
@@ -123,8 +124,8 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
         marks={(file) => <Marks file={file} draft={draftOf(draft, file)} check={checkOf(file)} />}
       >
         <FileReview
-          key={versionOf(selected)}
-          chat={chat}
+          key={selected.path}
+          draftKey={draftKey}
           file={selected}
           draft={draftOf(draft, selected)}
           check={checkOf(selected)}
@@ -147,7 +148,7 @@ function Marks({
 }): ReactNode {
   return (
     <>
-      <CheckBadge check={check} />
+      <CheckBadge check={check} brief />
       {file.warning && (
         <TriangleAlert size={14} role="img" aria-label={file.warning} className="text-warning" />
       )}
@@ -168,13 +169,14 @@ interface VerdictProps {
 }
 
 function Verdict({ chat, review, draft, canApprove }: VerdictProps): ReactNode {
+  const draftKey = draftKeyOf(chat, review.files);
   const note = useRef<HTMLTextAreaElement>(null);
   const { mutateAsync, isPending, isSuccess } = useAction('chat.answer');
   const answered = isPending || isSuccess;
   const answer = (approved: boolean): void => {
     if (answered || (approved && !canApprove)) return;
     mutateAsync({ chat, approval: review.id, answer: answerOf(draft, review.files, approved) }).then(
-      () => forgetReview(chat),
+      () => forgetReview(draftKey),
       () => {},
     );
   };
@@ -192,7 +194,7 @@ function Verdict({ chat, review, draft, canApprove }: VerdictProps): ReactNode {
         aria-label="Reason"
         placeholder="Reason or note for the agent"
         value={draft.note}
-        onChange={({ target }) => updateReview(chat, () => ({ note: target.value }))}
+        onChange={({ target }) => updateReview(draftKey, () => ({ note: target.value }))}
         className="field field-sizing-content max-h-32 min-w-0 flex-1 resize-none py-1.25 placeholder:truncate"
       />
       <Tooltip label="Write nothing" shortcut="N">

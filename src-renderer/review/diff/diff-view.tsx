@@ -24,7 +24,13 @@ export function DiffView(props: DiffViewProps): ReactNode {
   useEffect(() => session?.setEditable(editable), [session, editable]);
   const report = useEffectEvent((edited: DiffSession) => onEdit?.(edited.text));
   useEffect(() => session?.onEdit(() => report(session)), [session]);
-  useKeys({ E: () => session?.view.focus() });
+  const turnPage = (by: number): void => session?.scrollBy(by * 0.8 * session.view.getLayoutInfo().height);
+  useKeys({
+    E: () => session?.view.focus(),
+    W: () => session?.toggleFolding(),
+    PageDown: () => turnPage(1),
+    PageUp: () => turnPage(-1),
+  });
 
   if (binary) {
     return (

@@ -12,6 +12,7 @@ export interface MountedEditor {
   /** The side that the user reads, edits and comments on. */
   view: editor.ICodeEditor;
   setEditable(editable: boolean): void;
+  toggleFolding?(): void;
   dispose(): void;
 }
 
@@ -26,6 +27,8 @@ function sharedOptions({ container, model }: Mounting): editor.IEditorOptions {
   return {
     automaticLayout: true,
     fontFamily: getComputedStyle(container).fontFamily,
+    // In the text Tab indents, so Tab must not lead into it. E does.
+    tabIndex: -1,
     fontSize: 12,
     lineHeight: 20,
     wordWrap: model.getValueLength() < WRAP_LIMIT ? 'on' : 'off',
@@ -55,6 +58,7 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   const { container, path, model, onHunks } = mounting;
   // Monaco forgets the names of its text boxes at every update that does not repeat them.
   const names = { originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` };
+  const folding = { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 };
   const diff = editor.createDiffEditor(container, {
     ...sharedOptions(mounting),
     ...names,
@@ -63,9 +67,16 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
     renderOverviewRuler: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
-    renderSideBySideInlineBreakpoint: 760,
+    renderSideBySideInlineBreakpoint: 860,
     useInlineViewWhenSpaceIsLimited: original.getLineCount() <= INLINE_REMOVED_LIMIT,
-    hideUnchangedRegions: { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 },
+    hideUnchangedRegions: folding,
+  });
+  // Monaco stops the old side from wrapping when inline, and does not start it again when side by side.
+  const oldSide = diff.getOriginalEditor();
+  oldSide.onDidChangeConfiguration(() => {
+    const { wordWrapOverride1, wordWrapOverride2 } = oldSide.getRawOptions();
+    if (wordWrapOverride1 !== wordWrapOverride2)
+      oldSide.updateOptions({ wordWrapOverride2: wordWrapOverride1 });
   });
   const comparison = diff.createViewModel({ original, modified: model });
   diff.setModel(comparison);
@@ -79,6 +90,10 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   return {
     view: diff.getModifiedEditor(),
     setEditable: (editable) => diff.updateOptions({ ...names, readOnly: !editable }),
+    toggleFolding() {
+      folding.enabled = !folding.enabled;
+      diff.updateOptions({ ...names, hideUnchangedRegions: { ...folding } });
+    },
     dispose() {
       listening.dispose();
       diff.setModel(null);

@@ -34,9 +34,5 @@ function languageOf(path: string): string | undefined {
 }
 
 export function createModel(text: string, path: string): editor.ITextModel {
-  const model = editor.createModel(text, languageOf(path));
-  model.updateOptions({
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
-  return model;
+  return editor.createModel(text, languageOf(path));
 }

@@ -101,6 +101,14 @@ export class DiffSession {
     this.#mounted.setEditable(editable);
   }
 
+  toggleFolding(): void {
+    this.#mounted.toggleFolding?.();
+  }
+
+  scrollBy(pixels: number): void {
+    this.view.setScrollTop(this.view.getScrollTop() + pixels);
+  }
+
   goTo(line: number): void {
     this.view.setPosition({ lineNumber: Math.min(line, this.#lineCount), column: 1 });
     this.reveal(line);

@@ -17,6 +17,8 @@ const SYNTAX = [
   ['variable', '702c00', 'ffa657'],
 ] as const;
 
+const BRACKETS = ['foreground1', 'foreground2', 'foreground3', 'unexpectedBracket.foreground'];
+
 /** Monaco takes only hex colours, so the browser resolves each token first. */
 function colourOf(token: string, opacity = 1): string {
   const probe = document.body.appendChild(document.createElement('i'));
@@ -43,6 +45,8 @@ export function applyTheme(isDark: boolean): void {
       ...SYNTAX.map(([token, light, dark]) => ({ token, foreground: isDark ? dark : light })),
     ],
     colors: {
+      // Brackets in colours would compete with the diff's own.
+      ...Object.fromEntries(BRACKETS.map((name) => [`editorBracketHighlight.${name}`, colourOf('fg')])),
       foreground: colourOf('fg'),
       focusBorder: colourOf('accent'),
       'editor.background': colourOf('canvas'),

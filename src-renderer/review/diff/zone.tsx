@@ -49,7 +49,7 @@ export function Zone({ session, afterLine, order, children }: ZoneProps): ReactN
     <div
       ref={ref}
       className="absolute -top-[9999px] inset-x-0 z-10"
-      onWheel={({ deltaY }) => session.view.setScrollTop(session.view.getScrollTop() + deltaY)}
+      onWheel={({ deltaY }) => session.scrollBy(deltaY)}
       onFocus={({ currentTarget }) => {
         const { offsetTop, offsetHeight } = currentTarget;
         if (offsetTop < 0 || offsetTop + offsetHeight > session.view.getLayoutInfo().height)

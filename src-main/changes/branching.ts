@@ -1,6 +1,7 @@
 import type { ForkPoint } from '#shared/contract/timeline.ts';
+import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import type { Chat } from './chat.ts';
+import { checkpointsAfter } from './history.ts';
 
 /** What followed `record` stays in the tree, as another branch. */
 export function branchFrom(chat: Chat, record: string | null): void {
@@ -10,7 +11,8 @@ export function branchFrom(chat: Chat, record: string | null): void {
   chat.moveHead(record);
 }
 
-export function forkPointOf({ branch }: Chat, message: string): ForkPoint {
+export function forkPointOf(chat: Chat, message: string): ForkPoint {
+  const { branch } = chat;
   const index = branch.findIndex(({ id }) => id === message);
   if (index < 0)
     throw new UserError('That message is on another branch. Switch to it in the timeline first.');
@@ -18,8 +20,6 @@ export function forkPointOf({ branch }: Chat, message: string): ForkPoint {
   const point = asked === index || asked < 0 ? index - 1 : asked;
   return {
     record: branch[point]?.id ?? null,
-    changedFiles: branch
-      .slice(point + 1)
-      .some((record) => record.type === 'checkpoint' && record.fileCount > 0),
+    changedFiles: checkpointsAfter(chat, branch[asked]?.id ?? null).some(({ fileCount }) => fileCount > 0),
   };
 }
