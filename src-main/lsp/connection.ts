@@ -5,6 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import {
   CancellationTokenSource,
+  ConnectionError,
   createMessageConnection,
   ErrorCodes,
   ResponseError,
@@ -118,7 +119,8 @@ export class Connection {
     } catch (error) {
       if (signal.aborted && !this.ended.aborted) cancellation.cancel();
       // A broken pipe comes a moment before the exit, which says more.
-      if (error instanceof ResponseError && error.code === ErrorCodes.MessageWriteError)
+      const unwritten = error instanceof ResponseError && error.code === ErrorCodes.MessageWriteError;
+      if (unwritten || error instanceof ConnectionError)
         await until(new Promise(() => {}), signal, this.ended);
       throw error;
     }
@@ -126,7 +128,8 @@ export class Connection {
 
   /** A failed write means that the process is gone, which `ended` reports. */
   notify(method: string, params: object): void {
-    if (!this.ended.aborted) this.rpc.sendNotification(method, params).catch(() => {});
+    const send = async (): Promise<void> => this.rpc.sendNotification(method, params);
+    send().catch(() => {});
   }
 
   end(cause: string): void {
