@@ -69,20 +69,20 @@ test('Shift+Tab cycles modes, and full access is confirmed once', async ({ launc
   const { page, screenshot, expectAccessible } = await launch();
   const picker = page.getByRole('button', { name: 'Access mode' });
   const cycle = () => page.getByRole('textbox', { name: 'Message' }).press('Shift+Tab');
-  await expect(picker).toHaveText('Workspace edit');
+  await expect(picker).toHaveText('Workspace-edit');
   await cycle();
   await expect(page.getByRole('dialog')).toContainText('Allow full access in this project?');
   await screenshot('full-access');
   await expectAccessible();
   await page.getByRole('button', { name: 'Cancel' }).click();
-  await expect(picker).toHaveText('Workspace edit');
+  await expect(picker).toHaveText('Workspace-edit');
   await cycle();
   await page.getByRole('button', { name: 'Allow full access' }).click();
-  for (const mode of ['Full access', 'Read-only', 'Workspace edit']) {
+  for (const mode of ['Full-access', 'Read-only', 'Workspace-edit']) {
     await expect(picker).toHaveText(mode);
     await cycle();
   }
-  await expect(picker).toHaveText('Full access');
+  await expect(picker).toHaveText('Full-access');
 });
 
 test('the sandbox switch lets commands run unasked', async ({ launch }) => {

@@ -11,8 +11,8 @@ import { FullAccessDialog } from './full-access-dialog.tsx';
 
 const LOOKS: Record<AccessMode, { label: string; icon: LucideIcon }> = {
   'read-only': { label: 'Read-only', icon: Eye },
-  'workspace-edit': { label: 'Workspace edit', icon: FilePen },
-  'full-access': { label: 'Full access', icon: ShieldAlert },
+  'workspace-edit': { label: 'Workspace-edit', icon: FilePen },
+  'full-access': { label: 'Full-access', icon: ShieldAlert },
 };
 
 export function ModePicker({ chat, project }: { chat: string; project: string }): ReactNode {
@@ -68,7 +68,7 @@ export function ModePicker({ chat, project }: { chat: string; project: string })
               ))}
             </div>
             <div className="flex flex-col gap-2.5 border-t p-3">
-              <div className="text-xs text-faint">In workspace edit</div>
+              <div className="text-xs text-faint">In workspace-edit</div>
               <Switch
                 label="Apply edits at once"
                 hint="Skips the diff review. Undo still works."

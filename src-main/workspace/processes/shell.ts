@@ -1,7 +1,7 @@
 import type { Project } from '../../core/project.ts';
 import { RunningCommand, type CommandOptions } from './running-command.ts';
 
-export interface CommandOutcome {
+interface CommandOutcome {
   /** Standard output and error in order, cut to head and tail when long. */
   output: string;
   /** Null when the command was ended from outside. */
