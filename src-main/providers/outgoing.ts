@@ -1,5 +1,6 @@
 import type { ModelInfo } from '#shared/models.ts';
-import { EFFORTS, type Effort } from '#shared/options.ts';
+import { nearestEffort } from '#shared/nearest-effort.ts';
+import type { Effort } from '#shared/options.ts';
 import type { ToolCall } from '#shared/records/index.ts';
 import { hashOf } from '../core/ids.ts';
 import { isObject, parseJson, type JsonObject } from './json.ts';
@@ -113,11 +114,6 @@ function portableId(id: string): string {
 export function portableName(name: string): string {
   if (/^[A-Za-z_][\w-]{0,63}$/.test(name)) return name;
   return `_${name.replaceAll(/[^\w-]/g, '_').slice(0, 54)}_${hashOf(name).slice(0, 8)}`;
-}
-
-function nearestEffort(wanted: Effort, offered: Effort[]): Effort | undefined {
-  const rank = EFFORTS.indexOf(wanted);
-  return EFFORTS.slice(rank).find((effort) => offered.includes(effort)) ?? offered.at(-1);
 }
 
 export function dataUrl({ mime, base64 }: ImageData): string {

@@ -7,7 +7,7 @@ import { callsInText } from './text-calls.ts';
 const json = (input, name = 'write_file') => JSON.stringify({ name, arguments: input });
 const xml = (input) =>
   `<function=write_file>\n${Object.entries(input)
-    .map(([key, value]) => `<parameter=${key}>\n${value}\n</parameter>\n`)
+    .map(([key, value]) => `<parameter=${key}>\n${String(value)}\n</parameter>\n`)
     .join('')}</function>`;
 const FORMS = {
   bare: json,

@@ -31,14 +31,27 @@ function shownImages(chat: Chat): Shown[] {
 
 /** Puts text in place of the images that `model` is not to see: a description, or a note that there is none. */
 export async function captionImages(chat: Chat, model: Model, signal: AbortSignal): Promise<void> {
-  const blind = model.info.vision === false;
-  if (!blind && !hasNewImages(chat)) return;
-  const shown = shownImages(chat).filter(({ isNew }) => isNew || blind);
+  const shown = hiddenFrom(model, chat);
   if (shown.length === 0) return;
 
-  const describer = await resolveVisionModel(chat.project);
-  if (describer) for (const each of shown) await describe(chat, describer, each, signal);
-  else if (blind) leaveOut(chat, shown, `${model.info.name} cannot see images.`);
+  try {
+    const describer = await resolveVisionModel(chat.project);
+    if (describer) for (const each of shown) await describe(chat, describer, each, signal);
+    else if (model.info.vision === false) leaveOut(chat, shown, `${model.info.name} cannot see images.`);
+  } catch (error) {
+    signal.throwIfAborted();
+    // Failing the turn would leave the image in the way of every later message.
+    const problem = `The vision model could not describe the image. ${messageOf(error)}`;
+    leaveOut(chat, hiddenFrom(model, chat), problem);
+  } finally {
+    chat.update({ activity: null });
+  }
+}
+
+/** With a vision model, `model` is to see no new image. If it cannot see, it gets no old one either. */
+function hiddenFrom(model: Model, chat: Chat): Shown[] {
+  const blind = model.info.vision === false;
+  return blind || hasNewImages(chat) ? shownImages(chat).filter(({ isNew }) => isNew || blind) : [];
 }
 
 function hasNewImages({ branch }: Chat): boolean {
@@ -57,23 +70,11 @@ export function captionRefusedImages(chat: Chat, reason: string): boolean {
 }
 
 async function describe(chat: Chat, describer: Model, shown: Shown, signal: AbortSignal): Promise<void> {
-  const { name } = describer.info;
   const descriptions: string[] = [];
-  try {
-    // Many vision models take only one image at a time.
-    for (const image of shown.images) {
-      const label = `${name} is describing ${image.name}`;
-      chat.update({ activity: { label } });
-      descriptions.push(await descriptionOf(chat, describer, image, shown.record.text, signal));
-    }
-  } catch (error) {
-    signal.throwIfAborted();
-    const problem = `The vision model ${name} could not describe the image: ${messageOf(error)}`;
-    // Failing the turn would leave the image in the way of every later message.
-    leaveOut(chat, [shown], problem);
-    return;
-  } finally {
-    chat.update({ activity: null });
+  // Many vision models take only one image at a time.
+  for (const image of shown.images) {
+    chat.update({ activity: { label: `${describer.info.name} is describing ${image.name}` } });
+    descriptions.push(await descriptionOf(chat, describer, image, shown.record.text, signal));
   }
   chat.append({ type: 'caption', target: shown.record.id, text: descriptions.join('\n\n') });
 }
@@ -106,7 +107,7 @@ async function descriptionOf(
   );
   if (reply.usage) chat.append({ type: 'usage', purpose: 'caption', model, usage: reply.usage });
   if (!reply.text.trim()) throw new UserError('Its reply was empty.');
-  return `${name}, as described by ${describer.info.name}:\n${reply.text.trim()}`;
+  return `${name}, as described by ${describer.info.name}:\n\n${reply.text.trim()}`;
 }
 
 function leaveOut(chat: Chat, shown: Shown[], reason: string): void {

@@ -17,7 +17,7 @@ const picture = (width, height) =>
     .cast('uchar')
     .copy({ interpretation: 'srgb' });
 const saved = (format, width = 40, height = 20) =>
-  Buffer.from(picture(width, height).writeToBuffer(`.${format}`));
+  Buffer.from(picture(width, height).writeToBuffer(`.${format}[keep=none]`));
 
 describe('storing', () => {
   async function store(bytes) {
@@ -111,7 +111,7 @@ describe('routing', () => {
       ['scripted', []],
       ['scripted', []],
     ]);
-    expect(rest[0].messages[0].text).toContain('shot.png, as described by eyes:\nA red box.');
+    expect(rest[0].messages[0].text).toContain('shot.png, as described by eyes:\n\nA red box.');
     expect(lastOf(cass.chat.branch, 'usage')).toMatchObject({ purpose: 'caption', usage: { input: 7 } });
   });
 
@@ -119,8 +119,14 @@ describe('routing', () => {
     const cass = await startCass({ env: { VISION_MODEL: 'eyes' } });
     cass.model.reply(refusal);
     expect(await show(cass)).toBe('done');
-    expect(lastOf(cass.chat.branch, 'notice').text).toContain('eyes could not describe the image');
+    expect(lastOf(cass.chat.branch, 'notice').text).toContain('Could not process that');
     expect(imagesIn(cass.model.requests[1])).toEqual([]);
+  });
+
+  test('a vision model that is not set up does not block the chat', async () => {
+    const cass = await startCass({ settings: { visionModel: 'anthropic:eyes' } });
+    expect(await show(cass)).toBe('done');
+    expect(lastOf(cass.chat.branch, 'notice').text).toContain('The vision model could not');
   });
 
   test('a model that cannot see is not sent the image, and the user is told', async () => {

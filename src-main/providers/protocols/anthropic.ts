@@ -32,7 +32,7 @@ const BUDGETED = /^(?!.*claude)|claude-3|claude-[a-z]+-4(?:-[015])?(?:-\d{8})?$/
 
 export const wire: Wire = {
   path: 'messages',
-  optional: ['cache_control', 'output_config', 'speed'],
+  optional: ['cache_control', 'output_config', 'speed', 'thinking'],
   headers: ({ fast }): Record<string, string> => (fast ? { 'anthropic-beta': 'fast-mode-2026-02-01' } : {}),
 
   body(request): MessageCreateParamsStreaming {
