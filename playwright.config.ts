@@ -10,5 +10,5 @@ export default defineConfig({
   reporter: [['list'], ['json', { outputFile: 'test-results/e2e.json' }]],
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: process.env.CI ? 30_000 : 15_000 },
 });

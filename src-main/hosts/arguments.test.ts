@@ -24,6 +24,7 @@ test.each([
   ['--colour', /--colour/],
   ['--model', /--model/],
   ['--cwd=', /--cwd needs a value/],
+  ['--allow a&&b', /not a rule/],
   ['--yes', /cass run/],
   ['run x --port 1', /cass serve/],
   ['run x --resume', /needs a chat's id/],

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { ACCESS_MODES } from '#shared/options.ts';
 import type { Flags } from '../core/engine.ts';
 import { messageOf, UserError } from '../core/errors.ts';
+import { checkedPattern } from '../permissions/rules.ts';
 
 /** The command line is wrong, which exits with status 2. */
 export class UsageError extends UserError {}
@@ -91,8 +92,12 @@ function readOptions(args: string[]): { values: Values; positionals: string[] } 
   const complete = args.map((arg, index) =>
     arg === '--resume' && (args[index + 1] ?? '-').startsWith('-') ? '--resume=' : arg,
   );
+  return asUsage(() => parseArgs({ args: complete, options: OPTIONS, allowPositionals: true }));
+}
+
+function asUsage<Result>(parse: () => Result): Result {
   try {
-    return parseArgs({ args: complete, options: OPTIONS, allowPositionals: true });
+    return parse();
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
@@ -137,7 +142,7 @@ function flagsOf(values: Values): Flags {
     mode: modes[0],
     plan: values.plan,
     sandbox: values.sandbox,
-    allow: values.allow,
+    allow: values.allow?.map((prefix) => asUsage(() => checkedPattern(prefix))),
     mcpConfig: values['mcp-config'] && resolve(values['mcp-config']),
     trust: values.trust,
     yes: values.yes,
