@@ -48,7 +48,7 @@ test('the settings screen shows every setting, and saves each to its file', asyn
 
   await show('Instructions');
   await dialog.getByRole('textbox').fill('Always answer in French.');
-  await page.keyboard.press('Escape');
+  await dialog.getByRole('button', { name: 'Close' }).click();
   await page.getByRole('button', { name: 'Cancel' }).click();
   await cass.screenshot('settings-instructions', { dark: true });
   await dialog.getByRole('button', { name: 'Save' }).click();
@@ -57,7 +57,7 @@ test('the settings screen shows every setting, and saves each to its file', asyn
   await show('General');
   await dialog.getByRole('switch', { name: 'Show reasoning' }).click();
   await dialog.getByLabel('Tool output shown').fill('1,500');
-  await page.keyboard.press('Escape');
+  await dialog.getByRole('button', { name: 'Close' }).click();
   await cass.send('Hello');
   await expect.poll(() => JSON.stringify(cass.model.requests[0]?.body)).toContain('Always answer in French.');
   expect(cass.model.requests[0].headers.authorization).toBe('Bearer sk-typed-0123456789');

@@ -79,8 +79,8 @@ export const PREFERENCES: { [Name in PreferenceName]: PreferenceSpec<Preferences
   editorCommand: {
     section: 'general',
     label: 'Editor command',
-    help: 'Opens a file that you click. `{path}` and `{line}` are filled in.',
-    control: { type: 'text', placeholder: 'code -g {path}:{line}' },
+    help: 'Opens a file that you click, as in: code -g {path}:{line}',
+    control: { type: 'text', placeholder: 'Automatic' },
     default: undefined,
   },
   uiResultLimit: {
@@ -133,7 +133,7 @@ export const PREFERENCES: { [Name in PreferenceName]: PreferenceSpec<Preferences
   defaultMode: {
     section: 'permissions',
     label: 'Access mode',
-    help: 'The mode that a new chat in the window starts in.',
+    help: 'The mode that a new chat starts in.',
     control: { type: 'choice', choices: ACCESS_MODES },
     default: 'workspace-edit',
     configKey: 'default_access_mode',
@@ -155,7 +155,7 @@ export const PREFERENCES: { [Name in PreferenceName]: PreferenceSpec<Preferences
   confirmDestructive: {
     section: 'permissions',
     label: 'Confirm destructive operations',
-    help: 'Ask before commands such as `rm -rf`, even with full access.',
+    help: 'Ask before commands such as rm -rf, even with full access.',
     control: { type: 'switch' },
     default: true,
     configKey: 'confirm_destructive_operations',
@@ -171,7 +171,7 @@ export const PREFERENCES: { [Name in PreferenceName]: PreferenceSpec<Preferences
     section: 'permissions',
     label: 'Keys that commands may see',
     help: "Commands do not inherit your providers' keys, apart from the variables named here.",
-    control: { type: 'list', placeholder: 'OPENAI_API_KEY' },
+    control: { type: 'list', placeholder: 'None' },
     default: [],
   },
 

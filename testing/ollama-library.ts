@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
@@ -19,10 +19,11 @@ export async function startOllamaLibrary(models: Record<string, string[]>): Prom
   let finishPulls = (): void => {};
   const mayFinish = new Promise<void>((resolve) => (finishPulls = resolve));
 
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { model = '' } = JSON.parse((await text(request)) || '{}') as { model?: string };
     const send = (value: unknown): boolean => response.write(`${JSON.stringify(value)}\n`);
     paths.push(request.url ?? '');
+    response.setHeader('content-type', 'application/x-ndjson');
     if (request.url === '/api/tags') {
       send({ models: [...installed.keys()].map((name) => ({ name, size: 4.7e9 })) });
     } else if (request.url === '/api/show') {
@@ -39,7 +40,9 @@ export async function startOllamaLibrary(models: Record<string, string[]>): Prom
       send({ status: 'success' });
     }
     response.end();
-  });
+  }
+
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

@@ -1,8 +1,9 @@
 import type { settingsRequests } from '#shared/contract/settings.ts';
+import { switchModel } from '../chats/switch-model.ts';
 import { listProviders, removeProvider, saveProviders, setKey } from '../settings/accounts.ts';
 import { discoverModels, testDraft } from '../settings/drafts.ts';
 import { readGlobalInstructions, saveGlobalInstructions } from '../settings/global-instructions.ts';
-import { listChoices, modelDetails, overrideModel, switchModel } from '../settings/model-choices.ts';
+import { listChoices, modelDetails, overrideModel } from '../settings/model-choices.ts';
 import { currentModel } from '../settings/models.ts';
 import { findOffers } from '../settings/offers.ts';
 import { cancelPull, listPulls, localModels, pullModel } from '../settings/ollama.ts';

@@ -21,7 +21,7 @@ export default {
     if (extra.length > 0)
       throw new UserError('Use /key KEY or /key PROVIDER KEY, with a provider that /login lists.');
     const provider = named ?? (await choose(scope, chat.options.model)).provider;
-    if (!key) return { text: `${provider.name}: ${describeKey(await keySourceOf(chat.engine, provider))}.` };
+    if (!key) return { text: `${provider.name}: ${describeKey(keySourceOf(chat.engine, provider))}.` };
     const { setKey } = await import('../settings/accounts.ts');
     return { text: plain(await setKey(chat.project, provider.id, key)) };
   },

@@ -1,3 +1,4 @@
+import type { ModelChoice } from '#shared/contract/settings.ts';
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
@@ -12,8 +13,7 @@ export default {
   summary: 'Show the models, or switch to one',
 
   async suggest(chat) {
-    const { listChoices } = await import('../settings/model-choices.ts');
-    return (await listChoices(chat)).map(({ ref, name, providerName }) => ({
+    return (await choicesFor(chat)).map(({ ref, name, providerName }) => ({
       args: ref,
       detail: `${name} · ${providerName}`,
     }));
@@ -21,7 +21,7 @@ export default {
 
   async run(chat, args) {
     if (!args) return { text: await showModels(chat) };
-    const { switchModel } = await import('../settings/model-choices.ts');
+    const { switchModel } = await import('../chats/switch-model.ts');
     const { info, notes } = await switchModel(
       chat,
       /^\d+$/.test(args) ? await refAt(chat, Number(args)) : args,
@@ -35,10 +35,15 @@ export default {
   },
 } satisfies Command;
 
+async function choicesFor(chat: Chat): Promise<ModelChoice[]> {
+  const { listChoices } = await import('../settings/model-choices.ts');
+  return listChoices(chat);
+}
+
 async function showModels(chat: Chat): Promise<string> {
-  const { listChoices, numberedModelsOf } = await import('../settings/model-choices.ts');
+  const { numberedModelsOf } = await import('../chats/switch-model.ts');
   const current = await currentModel(chat);
-  const refs = (await listChoices(chat)).map(({ ref }) => ref);
+  const refs = (await choicesFor(chat)).map(({ ref }) => ref);
   numberedModelsOf(chat).refs = refs;
   if (refs.length === 0) return 'No model is set up yet. Add one with `/login`.';
   const rows = refs
@@ -52,8 +57,8 @@ async function showModels(chat: Chat): Promise<string> {
 }
 
 async function refAt(chat: Chat, number: number): Promise<string> {
-  const { listChoices, numberedModelsOf } = await import('../settings/model-choices.ts');
-  const refs = numberedModelsOf(chat).refs ?? (await listChoices(chat)).map(({ ref }) => ref);
+  const { numberedModelsOf } = await import('../chats/switch-model.ts');
+  const refs = numberedModelsOf(chat).refs ?? (await choicesFor(chat)).map(({ ref }) => ref);
   const ref = refs[number - 1];
   if (!ref)
     throw new UserError(

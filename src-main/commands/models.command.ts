@@ -27,7 +27,7 @@ export default {
 
 async function list(chat: Chat, all: boolean): Promise<string> {
   const { localModels } = await import('../settings/ollama.ts');
-  const { numberedModelsOf } = await import('../settings/model-choices.ts');
+  const { numberedModelsOf } = await import('../chats/switch-model.ts');
   const models = await localModels(chat.project);
   const shown = models.filter(({ tools }) => all || tools !== false);
   numberedModelsOf(chat).refs = shown.map(({ ref }) => ref);

@@ -17,11 +17,14 @@ describe('a first run', () => {
     const broken = await serve((_, response) => response.end('<html>'));
     const CASS_PROVIDER_URLS = `groq=${groq.url},xai=${broken},chatgpt-codex=${broken},ollama=${ollama.url},lm-studio=${broken}`;
     const cass = await startUnconfigured({ env: { GROQ_API_KEY: KEY, CASS_PROVIDER_URLS } });
-    writeFiles(cass.userHome, { '.codex/auth.json': '{"tokens": {"access_token": "made.up.token"}}' });
+    writeFiles(cass.userHome, {
+      '.codex/auth.json': '{"tokens": {"access_token": "made.up.token"}}',
+      '.codex/config.toml': 'model = "gpt-mine"',
+    });
 
     const offers = await cass.call('providers.offers', { project: cass.root });
     expect(offers).toMatchObject([
-      { id: 'chatgpt-codex' },
+      { id: 'chatgpt-codex', model: 'gpt-mine' },
       { id: 'groq', found: 'Key from $GROQ_API_KEY' },
       { id: 'ollama', model: 'qwen3:8b' },
     ]);
@@ -76,6 +79,7 @@ describe('the wizard', () => {
     );
     const error = await cass.call('providers.test', { draft }).catch((thrown) => thrown);
     expect(error.message).toContain('Wrong key');
+    expect(error.message).not.toContain('/login');
     expect(error.message).not.toContain(KEY);
     await expect(cass.call('providers.test', { draft })).rejects.toThrow('A scripted failure');
     expect(cass.model.requests).toHaveLength(2);

@@ -2,7 +2,6 @@ import type { ProviderDraft, ProviderInfo } from '#shared/contract/settings.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { loginEnvironment } from '../workspace/processes/environment.ts';
 import { providerIn, requireProvider, type Choice } from './choice.ts';
 import { entryFor, readDraft, requireModel, type Drafted } from './drafts.ts';
 import { filesOf, requireSoundFiles } from './home-files.ts';
@@ -16,21 +15,18 @@ import { announceSettings } from './watch.ts';
 
 export async function listProviders(project: Project): Promise<ProviderInfo[]> {
   const { engine } = project;
-  await loginEnvironment(engine);
   const { providers } = await scopeOf(project);
-  return Promise.all(
-    providers.map(async (provider) => ({
-      id: provider.id,
-      name: provider.name,
-      baseUrl: provider.baseUrl,
-      local: provider.preset?.local ?? false,
-      saved: isSaved(engine, provider),
-      temporary: provider.source === 'run',
-      key: await keySourceOf(engine, provider),
-      keyPage: provider.preset?.keyPage,
-      defaultModel: provider.defaultModel,
-    })),
-  );
+  return providers.map((provider) => ({
+    id: provider.id,
+    name: provider.name,
+    baseUrl: provider.baseUrl,
+    local: provider.preset?.local ?? false,
+    saved: isSaved(engine, provider),
+    temporary: provider.source === 'run',
+    key: keySourceOf(engine, provider),
+    keyPage: provider.preset?.keyPage,
+    defaultModel: provider.defaultModel,
+  }));
 }
 
 /** Saves each provider, and makes the first one's model the default. `notes` say where typed keys went. */
@@ -90,7 +86,7 @@ export async function setKey(project: Project, id: string, typed: string): Promi
   saveEntry(engine, entryFor(provider, key));
   await forgetKeys(engine, provider.id);
   announceSettings(engine);
-  const isSet = Boolean((await loginEnvironment(engine))[variable]);
+  const isSet = Boolean(engine.env[variable]);
   return `${provider.name} now takes its key from $${variable}${isSet ? '' : ', which is not set yet'}.`;
 }
 
@@ -119,7 +115,7 @@ export async function removeProvider(project: Project, given: string): Promise<s
   announceSettings(engine);
 
   const left = providerIn(await scopeOf(project), id);
-  const source = left && (await keySourceOf(engine, left));
+  const source = left && keySourceOf(engine, left);
   return `Removed ${name}.${source?.type === 'variable' ? ` $${source.variable} is still set, so its models stay usable.` : ''}`;
 }
 
@@ -145,7 +141,7 @@ async function keepKey(engine: Engine, provider: Provider, key: string): Promise
     place === 'keychain'
       ? 'the system keychain'
       : `${filesOf(engine).keys.path}, which only you can read, since no keychain was available`;
-  const source = await keySourceOf(engine, provider);
+  const source = keySourceOf(engine, provider);
   const beaten =
     'variable' in source ? ` ${source.variable} is used in its place for as long as it is set.` : '';
   return `The key for ${provider.name} is saved in ${where}.${beaten}`;

@@ -65,7 +65,7 @@ async function checkModels(project: Project, scope: Scope, findings: Finding[]):
   const { provider } = await choose(scope);
   for (const other of scope.providers.filter(({ id, source }) => source === 'file' && id !== provider.id)) {
     const lacking = await requireAccess(engine, other).catch(messageOf);
-    const text = lacking || `${other.name}: ${describeKey(await keySourceOf(engine, other))}`;
+    const text = lacking || `${other.name}: ${describeKey(keySourceOf(engine, other))}`;
     findings.push({ level: lacking ? 'warning' : 'ok', text });
   }
   await requireAccess(engine, provider);
@@ -74,7 +74,7 @@ async function checkModels(project: Project, scope: Scope, findings: Finding[]):
   findings.push(
     {
       level: 'ok',
-      text: `${provider.name} at ${provider.baseUrl}: ${describeKey(await keySourceOf(engine, provider))}`,
+      text: `${provider.name} at ${provider.baseUrl}: ${describeKey(keySourceOf(engine, provider))}`,
     },
     { level: 'ok', text: `Model ${info.ref}${from}, with a window of ${count(info.contextWindow, 'token')}` },
   );

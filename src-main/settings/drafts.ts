@@ -63,7 +63,7 @@ export function entryFor(provider: Provider, key?: string): ProviderEntry {
 /** The ids of the models that can call tools, the suggested one first. */
 export async function discoverModels(engine: Engine, draft: ProviderDraft): Promise<string[]> {
   const { provider, typedKey } = readDraft(engine, draft);
-  const listing = await freshListing(engine, provider, typedKey);
+  const listing = await freshListing(engine, provider, typedKey).catch(withoutChatAdvice);
   const ids = listing.filter(({ tools }) => tools !== false).map(({ id }) => id);
   return ids.includes(draft.model) ? [...new Set([draft.model, ...ids])] : ids;
 }
@@ -74,10 +74,10 @@ export async function testDraft(engine: Engine, draft: ProviderDraft): Promise<v
   const id = requireModel(draft);
   // Loading a local model takes long, and costs the user memory.
   if (provider.preset?.local) {
-    const listing = await freshListing(engine, provider, typedKey);
+    const listing = await freshListing(engine, provider, typedKey).catch(withoutChatAdvice);
     if (findListed(listing, id)) return;
   }
-  const endpoint = await endpointOf(engine, provider, typedKey);
+  const endpoint = await endpointOf(engine, provider, typedKey).catch(withoutChatAdvice);
   const info = await describeModel(engine, { provider, id });
   const stop = new AbortController();
   const timer = setTimeout(
@@ -98,7 +98,7 @@ export async function testDraft(engine: Engine, draft: ProviderDraft): Promise<v
       (event) => stop.abort(event.type === 'retry' ? new UserError(event.reason) : 'answered'),
     );
   } catch (error) {
-    if (stop.signal.reason !== 'answered') throw error;
+    if (stop.signal.reason !== 'answered') withoutChatAdvice(error);
   } finally {
     clearTimeout(timer);
   }
@@ -107,6 +107,14 @@ export async function testDraft(engine: Engine, draft: ProviderDraft): Promise<v
 export function requireModel({ name, model }: ProviderDraft): string {
   if (!model.trim()) throw new UserError(`Choose a model for ${name || 'the endpoint'}, or type its id.`);
   return model.trim();
+}
+
+/** A last sentence that sends the user to /login or /model is no help in the wizard that those open. */
+function withoutChatAdvice(error: unknown): never {
+  if (!(error instanceof UserError)) throw error;
+  const sentences = error.message.split(/(?<=\.) /);
+  const isAdvice = sentences.length > 1 && /[ (]\/(login|models?)\b/.test(sentences.at(-1) ?? '');
+  throw isAdvice ? new UserError(sentences.slice(0, -1).join(' ')) : error;
 }
 
 function freeId(name: string, taken: string[]): string {

@@ -7,17 +7,18 @@ import { originOf, type Provider } from './providers.ts';
 import type { KeysFile } from './schemas.ts';
 
 type KeyEntry = KeysFile['keys'][number];
+type KeyOwner = Pick<Provider, 'id' | 'name' | 'baseUrl'>;
 export type KeyPlace = 'keychain' | 'file';
 
 /** By entry, so that the keychain is asked again only after `keys.json` changes. */
 const fetchedOf = perOwner((_engine: Engine) => new WeakMap<KeyEntry, string | null>());
 
-export function storedKeyPlace(engine: Engine, provider: Provider): KeyPlace | undefined {
+export function storedKeyPlace(engine: Engine, provider: KeyOwner): KeyPlace | undefined {
   const entry = entryFor(engine, provider);
   return entry && (entry.key === undefined ? 'keychain' : 'file');
 }
 
-export async function readStoredKey(engine: Engine, provider: Provider): Promise<string | undefined> {
+export async function readStoredKey(engine: Engine, provider: KeyOwner): Promise<string | undefined> {
   const entry = entryFor(engine, provider);
   if (!entry || entry.key !== undefined) return entry?.key;
   const fetched = fetchedOf(engine);
@@ -32,7 +33,7 @@ export async function readStoredKey(engine: Engine, provider: Provider): Promise
 }
 
 /** Prefers the system keychain, and says where the key went. */
-export async function storeKey(engine: Engine, provider: Provider, key: string): Promise<KeyPlace> {
+export async function storeKey(engine: Engine, provider: KeyOwner, key: string): Promise<KeyPlace> {
   const file = filesOf(engine).keys;
   if (file.problem) throw file.problem;
   const entry = { provider: provider.id, origin: originOf(provider.baseUrl) };
@@ -66,7 +67,7 @@ export async function forgetKeys(engine: Engine, providerId: string): Promise<vo
   file.update((stored) => (stored.keys = stored.keys.filter(({ provider }) => provider !== providerId)));
 }
 
-function entryFor(engine: Engine, { id, baseUrl }: Provider): KeyEntry | undefined {
+function entryFor(engine: Engine, { id, baseUrl }: KeyOwner): KeyEntry | undefined {
   return filesOf(engine).keys.value.keys.find(
     ({ provider, origin }) => provider === id && origin === originOf(baseUrl),
   );

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { writeFiles } from '#testing/scratch.ts';
 import { readHome, received, startServer, startUnconfigured, writeHome } from '#testing/settings.ts';
+import { adoptLoginEnvironment } from '../workspace/processes/environment.ts';
 import { providerKeyNames, redactKeys } from './keys.ts';
 import { resolveModel } from './models.ts';
 
@@ -91,6 +93,20 @@ describe('a key goes only to its own provider', () => {
     await cass.send('Hello');
     expect(received(other)).toEqual([['m', undefined]]);
   });
+
+  test.skipIf(process.platform === 'win32')(
+    'a desktop launch waits for the address and the key of its login shell',
+    async () => {
+      const server = await startServer();
+      const cass = await startUnconfigured({ env: { SHELL: '/bin/sh' } });
+      writeFiles(cass.userHome, {
+        '.profile': `export OPENAI_BASE_URL=${server.url} OPENAI_API_KEY=${KEY} MODEL_NAME=m`,
+      });
+      void adoptLoginEnvironment(cass.engine);
+      await cass.send('Hello');
+      expect(received(server)).toEqual([['m', KEY]]);
+    },
+  );
 
   test('the ChatGPT sign-in never follows --base-url', async () => {
     const cass = await startCass({ flags: { model: 'chatgpt-codex:gpt' } });

@@ -4,7 +4,6 @@ import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import { codexHome, readCodexSignIn } from '../providers/codex.ts';
 import type { Endpoint } from '../providers/presets.ts';
-import { loginEnvironment } from '../workspace/processes/environment.ts';
 import { filesOf } from './home-files.ts';
 import { readStoredKey, storedKeyPlace } from './key-store.ts';
 import { PRESET_KEY_NAMES } from './project-env.ts';
@@ -54,12 +53,10 @@ export function cleanKey(engine: Engine, typed: string): string {
 }
 
 /** The environment beats a project's `.env`, which beats what is stored. Never opens the keychain. */
-export async function keySourceOf(engine: Engine, provider: Provider): Promise<KeySource> {
+export function keySourceOf(engine: Engine, provider: Provider): KeySource {
   if (provider.codex) return { type: 'codex' };
   const { keyVariables, projectKey, literalKey, needsKey } = provider;
-  const isSet = (name: string): boolean => Boolean(engine.env[name]?.trim());
-  if (keyVariables.length > 0 && !keyVariables.some(isSet)) await loginEnvironment(engine);
-  const variable = keyVariables.find(isSet);
+  const variable = keyVariables.find((name) => engine.env[name]?.trim());
   if (variable) return { type: 'variable', variable };
   if (projectKey) return { type: 'project', variable: projectKey.variable };
   const place = storedKeyPlace(engine, provider);
@@ -72,7 +69,7 @@ export async function keySourceOf(engine: Engine, provider: Provider): Promise<K
 export async function requireAccess(engine: Engine, provider: Provider): Promise<void> {
   if (provider.codex) {
     await readCodexSignIn(codexHome(engine.env));
-  } else if ((await keySourceOf(engine, provider)).type === 'missing') throw missingKeyError(provider);
+  } else if (keySourceOf(engine, provider).type === 'missing') throw missingKeyError(provider);
 }
 
 function missingKeyError({ name, keyVariables: [variable] }: Provider): UserError {
@@ -106,7 +103,7 @@ function looksSecret(key: string): boolean {
 }
 
 async function readKey(engine: Engine, provider: Provider): Promise<string | undefined> {
-  const source = await keySourceOf(engine, provider);
+  const source = keySourceOf(engine, provider);
   if (source.type === 'variable') return engine.env[source.variable]?.trim();
   if (source.type === 'project') return provider.projectKey?.value;
   return source.type === 'literal' ? provider.literalKey : readStoredKey(engine, provider);

@@ -1,9 +1,8 @@
 import type { ModelChoice, ModelOverrides } from '#shared/contract/settings.ts';
 import type { ModelFacts, ModelInfo } from '#shared/models.ts';
-import type { Chat } from '../chats/chat.ts';
+import type { Effort } from '#shared/options.ts';
 import type { Engine } from '../core/engine.ts';
 import { messageOf, UserError } from '../core/errors.ts';
-import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
 import { catalogueOf } from '../providers/catalogue.ts';
 import { ensureListed, saveDefault } from './accounts.ts';
@@ -12,19 +11,17 @@ import { filesOf, requireSoundFiles } from './home-files.ts';
 import { requireAccess } from './keys.ts';
 import { forgetListing, knownListing } from './listings.ts';
 import { describeModel, findListed, modelEntryOf } from './model-info.ts';
-import { choose, providersWithKeys } from './models.ts';
+import { choose, providersWithKeys, type ModelUser } from './models.ts';
 import type { Provider } from './providers.ts';
 import { scopeOf } from './scope.ts';
 import { announceSettings } from './watch.ts';
 
-/** The list that the chat last printed, which `/model NUMBER` counts in. */
-export const numberedModelsOf = perOwner((_chat: Chat): { refs?: string[] } => ({}));
-
-/** The models of each provider that is set up, starting with the chat's own provider. */
-export async function listChoices({ engine, project, options }: Chat): Promise<ModelChoice[]> {
+/** The models of each provider that is set up, starting with the provider of the model in use. */
+export async function listChoices({ project, options }: ModelUser): Promise<ModelChoice[]> {
+  const { engine } = project;
   const scope = await scopeOf(project);
   const current = await choose(scope, options.model).catch(() => undefined);
-  const keyed = await providersWithKeys(scope);
+  const keyed = providersWithKeys(scope);
   const usable = scope.providers.filter(
     (provider) => provider.source !== 'preset' || keyed.includes(provider),
   );
@@ -35,25 +32,24 @@ export async function listChoices({ engine, project, options }: Chat): Promise<M
   return (await Promise.all(lists)).flat();
 }
 
-/** Switches the chat, and makes the model the default. `notes` say what may stop it from working. */
-export async function switchModel(chat: Chat, ref: string): Promise<{ info: ModelInfo; notes: string[] }> {
-  const { engine } = chat;
-  chat.assertIdle();
+/** `notes` say what may stop the model from working, and `effort` is the one that `models.json` gives it. */
+export async function makeDefault(
+  { project, options }: ModelUser,
+  ref: string,
+): Promise<{ info: ModelInfo; effort?: Effort; notes: string[] }> {
+  const { engine } = project;
   requireSoundFiles(engine);
-  const scope = await scopeOf(chat.project);
+  const scope = await scopeOf(project);
   // A bare name stays with the provider that this chat uses, whatever the default is.
-  const current = await choose(scope, chat.options.model).catch(() => undefined);
+  const current = await choose(scope, options.model).catch(() => undefined);
   const choice = await choose({ ...scope, home: current?.provider.id ?? scope.home }, ref);
   const info = await describeModel(engine, choice, engine.flags.contextWindow);
   saveDefault(engine, choice, providerIn(scope, scope.home));
-  const effort = modelEntryOf(engine, choice)?.reasoning?.default_effort ?? chat.options.effort;
-  chat.configure({ model: info.ref, effort });
-  announceSettings(engine);
-
+  const effort = modelEntryOf(engine, choice)?.reasoning?.default_effort;
   const from = scope.model?.from;
   const overruled =
     from && !from.endsWith('.json') ? [`New chats follow ${from} for as long as it is set.`] : [];
-  return { info, notes: [...(await doubtsAbout(engine, choice, info)), ...overruled] };
+  return { info, effort, notes: [...(await doubtsAbout(engine, choice, info)), ...overruled] };
 }
 
 export async function modelDetails(

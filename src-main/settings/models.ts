@@ -1,21 +1,28 @@
+import { join } from 'node:path';
 import type { ModelInfo } from '#shared/models.ts';
 import { hasKey } from '#shared/views/keys.ts';
-import type { Chat } from '../chats/chat.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
 import { catalogueOf } from '../providers/catalogue.ts';
+import { codexHome } from '../providers/codex.ts';
 import { connectModel } from '../providers/connect.ts';
 import type { Model } from '../providers/model.ts';
-import { loginEnvironment } from '../workspace/processes/environment.ts';
 import { choiceFor, providerIn, type Choice, type ModelName, type Scope } from './choice.ts';
 import { requireSoundFiles } from './home-files.ts';
+import { readTextFile } from './json-file.ts';
 import { endpointOf, keySourceOf } from './keys.ts';
 import { knownListing } from './listings.ts';
 import { describeModel, modelEntryOf } from './model-info.ts';
 import type { Provider } from './providers.ts';
 import { scopeOf } from './scope.ts';
+
+/** As much of a chat as decides its model. */
+export interface ModelUser {
+  project: Project;
+  options: { model?: string };
+}
 
 /** A connection remembers what its server refused, so it is kept for as long as its settings stay the same. */
 const connectionsOf = perOwner((_engine: Engine) => new Map<string, { settings: string; model: Model }>());
@@ -33,7 +40,8 @@ export async function resolveVisionModel(project: Project): Promise<Model | unde
 }
 
 /** Null until a model is set up. It needs no key. */
-export async function currentModel({ project, engine, options }: Chat): Promise<ModelInfo | null> {
+export async function currentModel({ project, options }: ModelUser): Promise<ModelInfo | null> {
+  const { engine } = project;
   try {
     return await describeModel(
       engine,
@@ -57,25 +65,33 @@ export async function choose(scope: Scope, ref?: string): Promise<Choice> {
 export async function defaultChoice(scope: Scope): Promise<Choice | undefined> {
   if (scope.model) return chooseNamed(scope, scope.model);
   // The window offers what it finds and lets the user choose. A script cannot, so one key is enough for it.
-  const keyed = scope.engine.interactive ? [] : await providersWithKeys(scope);
+  const keyed = scope.engine.interactive ? [] : providersWithKeys(scope);
   const provider = providerIn(scope, scope.home) ?? (keyed.length === 1 ? keyed[0] : undefined);
   const id = provider && (await suggestedModel(scope.engine, provider));
   return provider && id ? { provider, id } : undefined;
 }
 
 export async function suggestedModel(engine: Engine, provider: Provider): Promise<string | undefined> {
+  const own =
+    provider.defaultModel ?? provider.models[0] ?? (provider.codex ? await codexModel(engine) : undefined);
+  if (own) return own;
   const [best] = provider.preset ? await catalogueOf(provider.preset.id) : [];
-  return (
-    provider.models[0] ??
-    best?.id ??
-    (await knownListing(engine, provider)).find(({ tools }) => tools !== false)?.id
-  );
+  return best?.id ?? (await knownListing(engine, provider)).find(({ tools }) => tools !== false)?.id;
 }
 
-export async function providersWithKeys(scope: Scope): Promise<Provider[]> {
-  await loginEnvironment(scope.engine);
-  const sources = await Promise.all(scope.providers.map((provider) => keySourceOf(scope.engine, provider)));
-  return scope.providers.filter((_, index) => sources[index] && hasKey(sources[index]));
+export function providersWithKeys({ engine, providers }: Scope): Provider[] {
+  return providers.filter((provider) => hasKey(keySourceOf(engine, provider)));
+}
+
+/** The model that the user chose in the Codex app. It is only a suggestion, so a file that cannot be read gives none. */
+async function codexModel(engine: Engine): Promise<string | undefined> {
+  const { parse } = await import('smol-toml');
+  try {
+    const { model, model_provider } = parse(readTextFile(join(codexHome(engine.env), 'config.toml')) ?? '');
+    return typeof model === 'string' && (model_provider ?? 'openai') === 'openai' ? model : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promise<Choice> {
@@ -83,7 +99,7 @@ async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promis
   if (choice) return choice;
 
   const id = model.name.trim();
-  const keyed = await providersWithKeys(scope);
+  const keyed = providersWithKeys(scope);
   for (const provider of keyed) {
     const catalogue = provider.preset ? await catalogueOf(provider.preset.id) : [];
     if (keyed.length === 1 || catalogue.some((facts) => facts.id === id)) return { provider, id };

@@ -13,7 +13,7 @@ export async function findOffers(project: Project): Promise<Offer[]> {
   const { engine } = project;
   const scope = await scopeOf(project);
   if (scope.model) return [];
-  const keyed = await providersWithKeys(scope);
+  const keyed = providersWithKeys(scope);
   const attempts = await Promise.allSettled(
     scope.providers.map(async (provider) => {
       if (provider.excluded || provider.source === 'run') return [];
@@ -22,7 +22,7 @@ export async function findOffers(project: Project): Promise<Offer[]> {
       if (!provider.codex && !keyed.includes(provider)) return [];
       await requireAccess(engine, provider);
       const model = await suggestedModel(engine, provider);
-      return model ? offerOf(provider, model, describeKey(await keySourceOf(engine, provider))) : [];
+      return model ? offerOf(provider, model, describeKey(keySourceOf(engine, provider))) : [];
     }),
   );
   return attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? attempt.value : []));

@@ -1,6 +1,7 @@
 import type { Engine } from '../core/engine.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
+import { loginEnvironment } from '../workspace/processes/environment.ts';
 import { choiceFor, providerIn, splitRef, type ModelName, type Scope } from './choice.ts';
 import { filesOf } from './home-files.ts';
 import { projectEnvOf, type Variables } from './project-env.ts';
@@ -13,6 +14,8 @@ const keyFlagOf = perOwner((_engine: Engine): { provider?: Provider } => ({}));
 /** Lays the sources over each other, the weakest first. */
 export async function scopeOf(project: Project): Promise<Scope> {
   const { engine } = project;
+  // A login shell may set an address beside a key, and the key must not be seen without it.
+  await loginEnvironment(engine);
   const providers = knownProviders(engine);
   const scope: Scope = { engine, providers, pastIds: noteProviderIds(engine, providers) };
   applyFiles(scope);

@@ -1,12 +1,12 @@
 import type { SetupStatus } from '#shared/contract/settings.ts';
-import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { brokenFiles } from './home-files.ts';
 import { requireAccess } from './keys.ts';
-import { choose, defaultChoice } from './models.ts';
+import { choose, defaultChoice, type ModelUser } from './models.ts';
 import { scopeOf } from './scope.ts';
 
-export async function setupStatus({ engine, project, options }: Chat): Promise<SetupStatus> {
+export async function setupStatus({ project, options }: ModelUser): Promise<SetupStatus> {
+  const { engine } = project;
   const broken = brokenFiles(engine).map(({ path, line, reason }) => ({ path, line, reason }));
   const status = { home: engine.home, broken, hasModel: true };
   if (broken.length > 0) return status;

@@ -19,7 +19,7 @@ export function ModelOverrides({ chat, project }: { chat: string; project: strin
   const refs = [...new Set([...choices.map((choice) => choice.ref), ref])];
   return (
     <section aria-label="Window and prices" className="flex flex-col gap-3">
-      <h3 className="section-title">Window and prices</h3>
+      <h3 className="font-medium">Window and prices</h3>
       <Select
         label="Model to adjust"
         hideLabel

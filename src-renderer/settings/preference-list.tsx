@@ -46,7 +46,7 @@ export function SettingRow({
     <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 py-3">
       <div className="min-w-40 flex-1">
         <div>{label}</div>
-        <div className="text-xs text-faint">{help.replaceAll('`', '')}</div>
+        <div className="text-xs text-faint">{help}</div>
         {error && (
           <div role="alert" className="mt-0.5 text-xs wrap-anywhere text-danger">
             {error}
@@ -94,7 +94,7 @@ function Preference({
   } else if (control.type === 'choice') {
     const options = control.choices.map((choice) => ({
       value: choice,
-      label: choice.replace(/^./, (first) => first.toUpperCase()),
+      label: choice.replace(/^./, (first) => first.toUpperCase()).replace(/(?<!Read)-/, ' '),
     }));
     field = (
       <Segmented
@@ -112,8 +112,7 @@ function Preference({
         <TextField
           label={label}
           hideLabel
-          mono={!unit}
-          className={unit ? 'w-24 [&_input]:text-right' : 'w-56'}
+          className={unit ? 'w-24' : 'w-56'}
           aria-invalid={Boolean(error)}
           placeholder={control.placeholder}
           value={text ?? formatValue(control, value)}

@@ -1,11 +1,16 @@
-import { FileWarning, KeyRound, ShieldQuestion } from 'lucide-react';
+import { FileWarning, KeyRound, ShieldQuestion, X } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
+import { create } from 'zustand';
 import type { BrokenFile } from '#shared/contract/settings.ts';
+import { oneLine } from '#shared/words.ts';
 import { showDialog } from '../app/window-store.ts';
 import { fire, useRequest } from '../engine/index.ts';
-import { Banner, Button } from '../ui/index.ts';
+import { Banner, Button, IconButton } from '../ui/index.ts';
 
 const FirstRun = lazy(async () => ({ default: (await import('./first-run.tsx')).FirstRun }));
+
+/** What the user has waved away, until this window closes. */
+const useDismissed = create<{ hashes: string[] }>(() => ({ hashes: [] }));
 
 /** Whatever stands between the user and a working chat. */
 export function ProjectBanners({ chat, project }: { chat: string; project: string }): ReactNode {
@@ -14,27 +19,12 @@ export function ProjectBanners({ chat, project }: { chat: string; project: strin
     { chat },
     { keepPrevious: true, refetchOnWindowFocus: true },
   ).data;
-  const pending =
-    useRequest('trust.list', { project }).data?.filter(({ state }) => state !== 'trusted') ?? [];
   return (
     <>
       {status?.broken.map((file) => (
         <BrokenFileBanner key={file.path} {...file} />
       ))}
-      {pending.length > 0 && (
-        <Banner
-          tone="warning"
-          icon={ShieldQuestion}
-          actions={
-            <Button size="sm" onClick={() => showDialog('trust')}>
-              Review and trust…
-            </Button>
-          }
-        >
-          <span className="font-medium">Off until you trust it:</span>{' '}
-          {pending.map(({ title }) => title).join(', ')}
-        </Banner>
-      )}
+      <TrustBanner project={project} />
       {status?.problem && (
         <Banner
           tone="warning"
@@ -54,6 +44,29 @@ export function ProjectBanners({ chat, project }: { chat: string; project: strin
         </Suspense>
       )}
     </>
+  );
+}
+
+function TrustBanner({ project }: { project: string }): ReactNode {
+  const { hashes } = useDismissed();
+  const entries = useRequest('trust.list', { project }).data ?? [];
+  const pending = entries.filter(({ state, hash }) => state !== 'trusted' && !hashes.includes(hash));
+  if (pending.length === 0) return null;
+  const dismiss = (): void =>
+    useDismissed.setState({ hashes: [...hashes, ...pending.map(({ hash }) => hash)] });
+  const actions = (
+    <>
+      <Button size="sm" onClick={() => showDialog('trust')}>
+        Review and trust…
+      </Button>
+      <IconButton size="sm" icon={X} label="Hide for now" onClick={dismiss} />
+    </>
+  );
+  return (
+    <Banner tone="warning" icon={ShieldQuestion} actions={actions}>
+      <span className="font-medium">Off until you trust it:</span>{' '}
+      {oneLine(pending.map(({ title }) => title).join(', '), 200)}
+    </Banner>
   );
 }
 

@@ -110,7 +110,7 @@ export function ProviderStep(props: ProviderStepProps): ReactNode {
             />
           )}
           <Button
-            className="mt-5.5"
+            className="mt-6"
             icon={RefreshCw}
             busy={discovery.isPending}
             onClick={() => {

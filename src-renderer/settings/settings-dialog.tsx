@@ -53,10 +53,7 @@ export function SettingsDialog({
       body: (
         <>
           <PreferenceList section="permissions">
-            <SettingRow
-              label="Project trust"
-              help="The servers, hooks, commands and .env settings that this project ships."
-            >
+            <SettingRow label="Project trust" help="This project's servers, hooks, commands and .env.">
               <Button onClick={() => leave(() => showDialog('trust'))}>Review trust…</Button>
             </SettingRow>
           </PreferenceList>
