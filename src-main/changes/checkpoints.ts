@@ -57,13 +57,14 @@ export async function writeChange(
   afterwards?: () => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
+  await recoverChat(chat, signal);
   const id = newId();
   const changes = files.map(({ path, before, after }): Transition => {
     const mode = (before && statPath(path)?.mode) ?? constants.S_IFREG | (0o666 & ~process.umask());
     return { path, before: before && versionOf(before, mode), after: after && versionOf(after, mode) };
   });
   const paths = files.map(({ path }) => path);
-  const finish = afterwards && (await startRecording(chat, sequelOf(id), signal));
+  const finish = afterwards && (await startRecording(chat, sequelOf(id), `Hooks after ${label}`, signal));
   try {
     await storeOf(chat.project).write({ id, changes, madeFolders: [], removedFolders: [], caveats: [] }, () =>
       markCheckpoint(chat, { step: id, kind: 'edit', label }, paths),
@@ -77,22 +78,53 @@ export async function writeChange(
 /** Runs something with unknown effects, and records what it did to the files, even if it fails. */
 export async function trackChanges<Result>(
   chat: Chat,
-  label: string,
+  description: string,
   run: () => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
+  await recoverChat(chat, signal);
   const step = newId();
-  const finish = await startRecording(chat, step, signal);
+  const label = oneLine(description, 200);
+  const finish = await startRecording(chat, step, label, signal);
   try {
     return await run();
   } finally {
     const { paths, caveats } = await finish();
     const news = paths.length > 0 ? caveats : caveats.filter((caveat) => !isLastCaveat(chat, caveat));
     if (paths.length > 0 || news.length > 0) {
-      const mark: Mark = { step, kind: 'command', label: oneLine(label, 200) };
+      const mark: Mark = { step, kind: 'command', label };
       markCheckpoint(chat, news.length > 0 ? { ...mark, caveats: news } : mark, paths);
     }
   }
+}
+
+const recoveryOf = perOwner((_chat: Chat) => ({ done: false }));
+
+/**
+ * Takes back a write that Cass died in, and gives a command that it died under a checkpoint. Call this before
+ * reading or adding to a chat's steps.
+ */
+export async function recoverChat({ top: chat }: Chat, signal?: AbortSignal): Promise<void> {
+  const check = recoveryOf(chat);
+  if (check.done) return;
+  const store = storeOf(chat.project);
+  await store.recover();
+  await storeOf(chat.project.origin).recover();
+  if (chat.branch.some((record) => record.type === 'result' && record.status === 'interrupted')) {
+    await waitVisibly(
+      chat,
+      store.baseline().catch(() => {}),
+      signal,
+    );
+  }
+  check.done = true;
+  const orphan = store.takeOrphan(chat.id);
+  if (!orphan || orphan.paths.length === 0) return;
+  const caveats = [
+    ...orphan.caveats,
+    'Cass ended while this ran, so changes made soon after may be included.',
+  ];
+  markCheckpoint(chat, { step: orphan.id, kind: 'command', label: orphan.label, caveats }, orphan.paths);
 }
 
 export function markCheckpoint(chat: Chat, mark: Mark, paths: string[], root = chat.project.root): void {
@@ -116,6 +148,7 @@ function isLastCaveat({ top }: Chat, caveat: string): boolean {
 async function startRecording(
   chat: Chat,
   id: string,
+  label: string,
   signal?: AbortSignal,
 ): Promise<() => Promise<Recorded>> {
   const store = storeOf(chat.project);
@@ -124,7 +157,10 @@ async function startRecording(
     return { paths: [], bytes: 0, caveats: [`What commands change here cannot be undone: ${cause}.`] };
   };
   try {
-    const finish = await store.record(id, await waitVisibly(chat, store.baseline(), signal));
+    const finish = await store.record(
+      { id, chat: chat.top.id, label },
+      await waitVisibly(chat, store.baseline(), signal),
+    );
     return () => finish().catch(uncovered);
   } catch (error) {
     signal?.throwIfAborted();

@@ -6,7 +6,7 @@ import { findRepository } from '../workspace/checkpoints/repository.ts';
 import type { Step } from '../workspace/checkpoints/step-file.ts';
 import { reversed, same, type Transition } from '../workspace/checkpoints/version.ts';
 import { displayPath } from '../workspace/paths.ts';
-import { storeOf } from './checkpoints.ts';
+import { recoverChat, storeOf } from './checkpoints.ts';
 import { byPath, describeFiles, kindOf } from './describe.ts';
 import { checkpointsIn, inEffect, inverse, redoable, stepsOf, undoable, type Checkpoint } from './history.ts';
 import { chainsOf, replay } from './replay.ts';
@@ -18,6 +18,7 @@ export interface NetDiff {
 }
 
 export async function listChanges(chat: Chat, range: ChangeRange): Promise<ChangeList> {
+  await recoverChat(chat);
   const { checkpoints, backwards } = checkpointsIn(chat, range);
   const { changes, summary, caveats } = await netDiff(chat, checkpoints, backwards);
   return {

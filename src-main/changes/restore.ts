@@ -7,6 +7,7 @@ import { isRegular, reversed, versionOf, type Transition } from '../workspace/ch
 import { splitLines } from '../workspace/lines.ts';
 import { isInside } from '../workspace/paths.ts';
 import { rewriteText } from '../workspace/text.ts';
+import { recoverChat } from './checkpoints.ts';
 import { textsOf } from './describe.ts';
 import {
   checkpointsAfter,
@@ -22,6 +23,7 @@ import { Plan, type Intent } from './plan.ts';
 
 /** Gives the id of a plan to preview. Nothing is written. */
 export async function planRestore(chat: Chat, target: RestoreTarget): Promise<string> {
+  await recoverChat(chat);
   return (await makePlan(chat, target)).id;
 }
 

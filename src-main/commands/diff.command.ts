@@ -1,3 +1,4 @@
+import { recoverChat } from '../changes/checkpoints.ts';
 import { checkpointsAfter, undoable, type Checkpoint } from '../changes/history.ts';
 import { netDiff } from '../changes/net-diff.ts';
 import { printChanges } from '../changes/print.ts';
@@ -10,6 +11,7 @@ export default {
   usage: '[N]',
   summary: 'Show what this chat has changed, or only its last N changes',
   async run(chat, args) {
+    await recoverChat(chat);
     const checkpoints = args ? lastChanges(chat, args) : checkpointsAfter(chat, null);
     const { changes, summary, caveats } = await netDiff(chat, checkpoints);
     const details = await printChanges(chat.project, changes, caveats);

@@ -46,7 +46,9 @@ export interface BaselineOptions {
 
 /** A copy of the project's files as they were at the last `refresh`. Paths are relative, with `/`. */
 export class Baseline {
-  onChange: (path: string, before: Entry | undefined, after: Entry | undefined) => void = () => {};
+  /** `quiet` is for what came into view without having changed. */
+  onChange: (path: string, before: Entry | undefined, after: Entry | undefined, quiet: boolean) => void =
+    () => {};
   /** Everything that is left out, by path. */
   readonly uncovered = new Map<string, Uncovered>();
   keptBytes = 0;
@@ -246,7 +248,7 @@ export class Baseline {
         `this folder holds over ${ENTRY_LIMIT.toLocaleString('en')} files that are not ignored`,
       );
     }
-    if (!quiet) this.onChange(path, known, entry);
+    this.onChange(path, known, entry, quiet);
   }
 }
 

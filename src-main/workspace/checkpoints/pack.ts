@@ -52,7 +52,7 @@ export class Pack {
   /** Returns the content's offset. */
   add(content: Buffer): number {
     const offset = this.size;
-    if (this.#buffered + content.length > BUFFER_BYTES) this.#flush();
+    if (this.#buffered + content.length > BUFFER_BYTES) this.flush();
     if (content.length > BUFFER_BYTES) this.#write(content);
     else this.#buffered += content.copy(this.#buffer, this.#buffered);
     return offset;
@@ -77,12 +77,12 @@ export class Pack {
     this.#flushed = this.#buffered = 0;
   }
 
-  /** An index only ever points at bytes that have reached the disk. */
-  async saveIndex(files: Iterable<[string, Kept]>): Promise<void> {
-    this.#flush();
+  /** An index only ever points at bytes that have reached the disk. False if the pack was cleared meanwhile. */
+  async saveIndex(files: Iterable<[string, Kept]>): Promise<boolean> {
+    this.flush();
     const [size, generation] = [this.size, this.#generation];
     await promisify(fdatasync)(this.#file);
-    if (generation !== this.#generation) return;
+    if (generation !== this.#generation) return false;
     const rows: Row[] = [];
     for (const [path, kept] of files) {
       if (kept.offset + kept.size > size) continue;
@@ -90,6 +90,7 @@ export class Pack {
     }
     writeFileSync(`${this.#index}.new`, JSON.stringify({ version: INDEX_VERSION, size, rows }));
     renameSync(`${this.#index}.new`, this.#index);
+    return true;
   }
 
   /** The index is only a cache, so one that cannot be used is simply dropped. */
@@ -104,15 +105,14 @@ export class Pack {
       for (const [path, offset, size, mode, inode, modified, changed] of index.rows) {
         this.earlier.set(path, { kind: 'kept', offset, size, mode, inode, modified, changed });
       }
-      ftruncateSync(this.#file, index.size);
-      this.#flushed = index.size;
+      this.#flushed = fstatSync(this.#file).size;
       return true;
     } catch {
       return false;
     }
   }
 
-  #flush(): void {
+  flush(): void {
     this.#write(this.#buffer.subarray(0, this.#buffered));
     this.#buffered = 0;
   }

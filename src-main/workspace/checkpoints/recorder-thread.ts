@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { tryLock } from '../../core/lock.ts';
 import type { BaselineOptions } from './baseline.ts';
-import type { Recorded } from './recorder.ts';
+import type { Begun } from './command-log.ts';
+import type { Opened, Recorded } from './recorder.ts';
 import workerPath from './recorder.worker.ts?worker-path';
 
 export interface RecorderSetup {
   options: BaselineOptions;
   journalFolder: string;
 }
-export type RecorderCall = { method: 'open'; tracked: string[] } | { method: 'begin' | 'end'; id: string };
+export type RecorderCall =
+  { method: 'open'; tracked: string[] } | { method: 'begin'; command: Begun } | { method: 'end'; id: string };
 export type RecorderReply = { value: unknown } | { failure: string };
 
 /** A `Recorder` in a thread of its own. It takes one call at a time, and is of no more use once one fails. */
@@ -36,12 +38,12 @@ export class RecorderThread {
     });
   }
 
-  open(tracked: string[]): Promise<string[]> {
+  open(tracked: string[]): Promise<Opened> {
     return this.#call({ method: 'open', tracked });
   }
 
-  begin(id: string): Promise<void> {
-    return this.#call({ method: 'begin', id });
+  begin(command: Begun): Promise<void> {
+    return this.#call({ method: 'begin', command });
   }
 
   end(id: string): Promise<Recorded> {
@@ -65,7 +67,7 @@ export class RecorderThread {
 }
 
 /** Each process needs a baseline to itself. The first free one usually holds the last run's copy. */
-function claimBaseline(parent: string): { folder: string; release(): void } {
+function claimBaseline(parent: string): { folder: string; release: () => void } {
   for (let slot = 0; ; slot++) {
     const folder = join(parent, `baseline-${slot}`);
     const lock = tryLock(`${folder}.lock`);

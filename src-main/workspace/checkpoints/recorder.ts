@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { hashOf } from '../../core/ids.ts';
 import { Baseline, FILE_LIMIT_MB, type BaselineOptions, type Entry, type Uncovered } from './baseline.ts';
+import { changesDuring, CommandLog, type Begun } from './command-log.ts';
 import type { Journal } from './journal.ts';
-import { Pack } from './pack.ts';
+import { Pack, type Kept } from './pack.ts';
 import { describeHead } from './repository.ts';
 import type { Step } from './step-file.ts';
 import { same, UNKEPT, type Transition, type Version } from './version.ts';
@@ -24,6 +25,12 @@ interface Recording {
   changes: Map<string, { before?: Entry; after?: Entry }>;
 }
 
+export interface Opened {
+  /** Says what the baseline does not hold. */
+  leftOut: string[];
+  interrupted?: Begun;
+}
+
 export interface Recorded {
   /** Absolute. */
   paths: string[];
@@ -36,49 +43,70 @@ export interface Recorded {
 export class Recorder {
   readonly #pack: Pack;
   readonly #baseline: Baseline;
+  readonly #log: CommandLog;
   readonly #recordings = new Map<string, Recording>();
+  /** What changed since the last command started. Absent while the whole baseline is being taken. */
+  #unlogged?: Map<string, Kept | null>;
 
   constructor(
     private readonly options: BaselineOptions,
     private readonly journal: Journal,
   ) {
     this.#pack = new Pack(options.folder);
+    this.#log = new CommandLog(options.folder);
     this.#baseline = new Baseline(options, this.#pack);
-    this.#baseline.onChange = (path, before, after) => {
+    this.#baseline.onChange = (path, before, after, quiet) => {
+      this.#unlogged?.set(path, after?.kind === 'kept' ? after : null);
+      if (quiet) return;
       for (const { changes } of this.#recordings.values()) {
         changes.set(path, { before: changes.has(path) ? changes.get(path)?.before : before, after });
       }
     };
   }
 
-  /** Takes the first copy, and says what it leaves out. */
-  async open(tracked: string[]): Promise<string[]> {
+  /** Takes the first copy. A command that the last run died under is then still to be ended. */
+  async open(tracked: string[]): Promise<Opened> {
+    const [size, count] = [this.#pack.size, this.#pack.earlier.size];
+    const cut = this.#log.findInterrupted(this.#pack.earlier);
     this.#baseline.cover(tracked);
-    const known = this.#pack.size;
     await this.#baseline.refresh();
-    if (this.#pack.size > known) this.#saveIndex();
-    return this.#leftOut();
+    const leftOut = this.#leftOut();
+    const isIndexed = size > 0 && size === this.#pack.size && count === [...this.#baseline.files()].length;
+    this.#startLog(isIndexed);
+    if (!cut) return { leftOut };
+
+    const { id, chat, label, startedAt, head } = cut;
+    const changes = changesDuring(cut, this.options.root, new Map(this.#baseline.files()));
+    this.#recordings.set(id, { startedAt, head, overlapped: false, changes });
+    return { leftOut, interrupted: { id, chat, label } };
   }
 
   /** Whatever happened up to now is not the command's doing. */
-  async begin(id: string): Promise<void> {
+  async begin(command: Begun): Promise<void> {
     await this.#baseline.refresh();
     const waste = this.#pack.size - this.#baseline.keptBytes;
     const tolerated = Math.min(this.#baseline.keptBytes + TOLERATED_WASTE, this.options.budget / 2);
     if (waste > tolerated && this.#recordings.size === 0) {
+      this.#unlogged = undefined;
       await this.#baseline.rebuild();
-      this.#saveIndex();
+      this.#startLog(false);
     }
+
+    const start = { startedAt: this.journal.length, head: describeHead(this.options.root) };
+    this.#pack.flush();
+    this.#log.start({ ...command, ...start }, [...(this.#unlogged ?? [])]);
+    this.#unlogged?.clear();
     for (const other of this.#recordings.values()) other.overlapped = true;
-    this.#recordings.set(id, {
-      startedAt: this.journal.length,
-      head: describeHead(this.options.root),
-      overlapped: this.#recordings.size > 0,
-      changes: new Map(),
-    });
+    this.#recordings.set(command.id, { ...start, overlapped: this.#recordings.size > 0, changes: new Map() });
   }
 
   async end(id: string): Promise<Recorded> {
+    const recorded = await this.#save(id);
+    this.#log.end(id);
+    return recorded;
+  }
+
+  async #save(id: string): Promise<Recorded> {
     const recording = this.#recordings.get(id);
     if (!recording) throw new Error('the copy of the project was lost while the command ran');
     await this.#baseline.refresh();
@@ -135,9 +163,12 @@ export class Recorder {
     return describeUncovered('Not covered against commands', files);
   }
 
-  #saveIndex(): void {
-    // Without an index the next run only starts slower.
-    this.#pack.saveIndex(this.#baseline.files()).catch(() => {});
+  #startLog(isIndexed: boolean): void {
+    this.#log.clear();
+    this.#unlogged = new Map();
+    const saved = isIndexed ? Promise.resolve(true) : this.#pack.saveIndex(this.#baseline.files());
+    // Without an index, the next run takes its copy afresh.
+    saved.then((current) => current && this.#log.indexed()).catch(() => {});
   }
 }
 

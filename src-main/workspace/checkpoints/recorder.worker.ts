@@ -9,9 +9,19 @@ const recorder = new Recorder(options, new Journal(options.root, journalFolder))
 
 parentPort?.on('message', (call: RecorderCall) => {
   const reply = (message: RecorderReply): void => parentPort?.postMessage(message);
-  const result = call.method === 'open' ? recorder.open(call.tracked) : recorder[call.method](call.id);
-  result.then(
+  answer(call).then(
     (value) => reply({ value }),
     (error: unknown) => reply({ failure: messageOf(error) }),
   );
 });
+
+function answer(call: RecorderCall): Promise<unknown> {
+  switch (call.method) {
+    case 'open':
+      return recorder.open(call.tracked);
+    case 'begin':
+      return recorder.begin(call.command);
+    case 'end':
+      return recorder.end(call.id);
+  }
+}

@@ -1,18 +1,19 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { UserError } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import { tryLock } from '../../core/lock.ts';
 import type { Project } from '../../core/project.ts';
-import { explainFailure } from '../files.ts';
+import { explainFailure, writeAtomically } from '../files.ts';
 import { git } from '../git.ts';
 import { isInside, resolvePath } from '../paths.ts';
 import { collectGarbage } from './collect.ts';
+import type { Begun } from './command-log.ts';
 import { Journal } from './journal.ts';
 import { RecorderThread } from './recorder-thread.ts';
 import type { Recorded } from './recorder.ts';
-import { findRepository } from './repository.ts';
+import { findRepository, textOrNothing } from './repository.ts';
 import type { Step } from './step-file.ts';
 import { rollBack, transact } from './transaction.ts';
 
@@ -68,21 +69,41 @@ export class CheckpointStore {
     const options = { root, home: realpathSync.native(engine.home), budget: this.capBytes() / 2 };
     const thread = new RecorderThread(options, this.#folder);
     const ready = this.#trackedButIgnored().then(async (tracked) => {
-      this.leftOut = await thread.open(tracked);
+      const { leftOut, interrupted } = await thread.open(tracked);
+      this.leftOut = leftOut;
+      if (interrupted) {
+        const recorded = await this.#exclusively(() => thread.end(interrupted.id));
+        await writeAtomically(
+          this.#orphanPath(interrupted.chat),
+          JSON.stringify({ ...interrupted, ...recorded }),
+        );
+      }
       return thread;
     });
     this.#baseline = { thread, ready };
     return ready;
   }
 
-  /** Starts to record what happens to the files as step `id`, and gives the function that ends it. */
-  async record(id: string, thread: RecorderThread): Promise<() => Promise<Recorded>> {
-    await this.#exclusively(() => thread.begin(id));
+  /** Starts to record what happens to the files as a step, and gives the function that ends it. */
+  async record(command: Begun, thread: RecorderThread): Promise<() => Promise<Recorded>> {
+    await this.#exclusively(() => thread.begin(command));
     return async () => {
-      const recorded = await this.#exclusively(() => thread.end(id));
+      const recorded = await this.#exclusively(() => thread.end(command.id));
       this.#account(recorded.bytes);
       return recorded;
     };
+  }
+
+  /** The step of a command that Cass died under, for its chat to claim once. */
+  takeOrphan(chat: string): (Begun & Recorded) | undefined {
+    const text = textOrNothing(this.#orphanPath(chat));
+    if (!text) return undefined;
+    rmSync(this.#orphanPath(chat));
+    return JSON.parse(text) as Begun & Recorded;
+  }
+
+  #orphanPath(chat: string): string {
+    return join(this.#folder, `orphan-${chat}`);
   }
 
   async #trackedButIgnored(): Promise<string[]> {
@@ -99,7 +120,7 @@ export class CheckpointStore {
     const result = this.#queue.then(async () => {
       const lock = await this.#lock();
       try {
-        if (this.journal.hasPending) await rollBack(this.journal);
+        if (this.journal.hasPending) await rollBack(this.journal).catch(cannotRecover);
         return await task();
       } finally {
         lock.release();
@@ -148,4 +169,10 @@ export class CheckpointStore {
       // The next step tries again.
       .catch(() => {});
   }
+}
+
+function cannotRecover(error: unknown): never {
+  throw new UserError(
+    `Cass must first take back a write that was cut short, and cannot: ${messageOf(error)}`,
+  );
 }

@@ -1,0 +1,121 @@
+import { appendFileSync, futimesSync, lstatSync, openSync, statSync, ftruncateSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { join } from 'node:path';
+import type { Kept } from './pack.ts';
+import { textOrNothing } from './repository.ts';
+
+const HEARTBEAT_MS = 1000;
+/** A heartbeat, plus the time that a command outlives Cass. */
+const GRACE_MS = 2500;
+/** File times lag the clock by up to one tick of the kernel. */
+const TICK_MS = 20;
+
+/** A command, as far as it must be known to give it a checkpoint after a crash. */
+export interface Begun {
+  id: string;
+  chat: string;
+  label: string;
+}
+
+type Start = Begun & { startedAt: number; head: string; time: number };
+type Line = { indexed: true } | { end: string } | { start: Start; files: [string, Kept | null][] };
+
+export interface Interrupted extends Start {
+  /** The baseline when the command started. */
+  files: Map<string, Kept>;
+  diedAt: number;
+}
+
+/**
+ * Carries a baseline's index forward to the start of each command, so that one that Cass dies under can still
+ * be undone. It is never synced, so it is not believed after the machine has restarted.
+ */
+export class CommandLog {
+  readonly #path: string;
+  readonly #file: number;
+  readonly #running = new Set<string>();
+  #heartbeat?: NodeJS.Timeout;
+
+  constructor(folder: string) {
+    this.#path = join(folder, 'commands');
+    this.#file = openSync(this.#path, 'a', 0o600);
+  }
+
+  /** The first command of the last run that never ended. */
+  findInterrupted(index: Map<string, Kept>): Interrupted | undefined {
+    let lines: Line[];
+    try {
+      lines = textOrNothing(this.#path)
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line) as Line);
+    } catch {
+      return undefined;
+    }
+    if (index.size === 0 || !lines.some((line) => 'indexed' in line)) return undefined;
+    const ended = new Set(lines.map((line) => 'end' in line && line.end));
+    const starts = lines.filter((line) => 'start' in line);
+    const at = starts.findIndex(({ start }) => !ended.has(start.id));
+    const start = starts[at]?.start;
+    if (!start || start.time < Date.now() - uptime() * 1000) return undefined;
+
+    const files = new Map(index);
+    for (const [path, kept] of starts.slice(0, at + 1).flatMap((line) => line.files)) {
+      if (kept) files.set(path, kept);
+      else files.delete(path);
+    }
+    return { ...start, files, diedAt: statSync(this.#path).mtimeMs };
+  }
+
+  clear(): void {
+    ftruncateSync(this.#file);
+  }
+
+  /** The index on disk now matches the baseline that this log goes on from. */
+  indexed(): void {
+    this.#append({ indexed: true });
+  }
+
+  /** `files` are those that changed since the last start. */
+  start(start: Omit<Start, 'time'>, files: [string, Kept | null][]): void {
+    this.#append({ start: { ...start, time: Date.now() }, files });
+    this.#running.add(start.id);
+    this.#heartbeat ??= setInterval(() => futimesSync(this.#file, new Date(), new Date()), HEARTBEAT_MS);
+  }
+
+  end(id: string): void {
+    this.#append({ end: id });
+    this.#running.delete(id);
+    if (this.#running.size > 0) return;
+    clearInterval(this.#heartbeat);
+    this.#heartbeat = undefined;
+  }
+
+  #append(line: Line): void {
+    appendFileSync(this.#file, `${JSON.stringify(line)}\n`);
+  }
+}
+
+/** What differs from the start of the command, less the files that were written after it had ended. */
+export function changesDuring(
+  { files, time, diedAt }: Interrupted,
+  root: string,
+  now: Map<string, Kept>,
+): Map<string, { before?: Kept; after?: Kept }> {
+  const changes = new Map<string, { before?: Kept; after?: Kept }>();
+  for (const path of new Set([...files.keys(), ...now.keys()])) {
+    const [before, after] = [files.get(path), now.get(path)];
+    if (before && before.offset === after?.offset && before.size === after.size && before.mode === after.mode)
+      continue;
+    let stats;
+    try {
+      stats = lstatSync(join(root, path));
+    } catch {
+      changes.set(path, { before });
+      continue;
+    }
+    const isOurs = stats.ctimeMs <= diedAt + GRACE_MS && (before || stats.birthtimeMs >= time - TICK_MS);
+    if (isOurs && (after || stats.isDirectory())) changes.set(path, { before, after });
+  }
+  return changes;
+}
