@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Enclosures } from '#shared/contract/composer.ts';
 import { mentionsIn } from '#shared/mentions.ts';
 import type { Engine } from '../core/engine.ts';
@@ -65,7 +66,7 @@ export async function encloseMentions(
 /** The mention as written or, failing that, without the line number or punctuation that follows it. */
 function existingName(project: Project, mention: string): string | undefined {
   const trimmed = mention.replace(/(?::\d+(?:-\d+)?|'s)?[.,;:!?)]*$/, '');
-  return [mention, trimmed].find((name) => /[^./\\]/.test(name) && statPath(resolvePath(project.root, name)));
+  return [mention, trimmed].find((name) => /[^./\\]/.test(name) && existsSync(resolve(project.root, name)));
 }
 
 async function enclosePath({ engine, root }: Project, name: string, path: string): Promise<Enclosures> {
@@ -75,7 +76,7 @@ async function enclosePath({ engine, root }: Project, name: string, path: string
     );
   }
   refuseSecret(name, path);
-  refuseSecret(name, join(root, name));
+  refuseSecret(name, resolve(root, name));
   const shown = displayPath(root, path);
   if (!statPath(path)?.isDirectory())
     return encloseFile(engine, shown, (await readWhole(path)) ?? Buffer.alloc(0));

@@ -18,9 +18,12 @@ const STARTERS = [
 const CHIP = 'flex h-6 min-w-0 items-center gap-1.5 rounded-full border px-2.5 text-xs text-muted';
 
 /** What an empty chat shows in place of a transcript. */
-export function Starters({ project }: { project: string }): ReactNode {
+export function Starters({ chat, project }: { chat: string; project: string }): ReactNode {
   const branch = useRequest('project.open', { path: project }, { refetchOnWindowFocus: true }).data
     ?.gitBranch;
+  // With no model, the next step is the set-up card above.
+  if (useRequest('settings.status', { chat }).data?.hasModel === false) return null;
+
   return (
     <div className="@container absolute inset-0 flex overflow-y-auto p-6">
       <div className="m-auto flex w-full max-w-md flex-col items-center">

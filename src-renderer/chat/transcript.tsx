@@ -80,7 +80,7 @@ export function Transcript({ chat, project }: { chat: string; project: string })
           </NestedTranscripts>
         </div>
       </div>
-      {rows.length === 0 && !busy && <Starters project={project} />}
+      {rows.length === 0 && !busy && <Starters chat={chat} project={project} />}
       <div className="pointer-events-none absolute inset-x-3 bottom-0 h-3 bg-linear-to-t from-canvas" />
       {!stuck && (
         <IconButton

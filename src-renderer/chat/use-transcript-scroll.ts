@@ -10,6 +10,8 @@ import { useStickToEnd } from './use-stick-to-end.ts';
 
 /** The page before is fetched when its place is this many pixels from coming into view. */
 const LOAD_AHEAD = 800;
+/** Loaded before a jump, since a page that arrives while the rows in view are still being measured moves them. */
+const ROWS_ABOVE_TARGET = 40;
 const REVEAL_MARGIN = 72;
 const PAGE_SHARE = 0.85;
 
@@ -52,7 +54,9 @@ export function useTranscriptScroll(
   const goToTarget = useEffectEvent(() => {
     if (!target || target === reached.current) return loadIfNearTop();
     const index = rows.findIndex((row) => row.records.includes(target.record));
-    if (index < 0 && viewOf(chat)?.hasOlder) return void loadOlder(chat, target.record).catch(toastError);
+    if (index < ROWS_ABOVE_TARGET && viewOf(chat)?.hasOlder) {
+      return void loadOlder(chat, index < 0 ? target.record : undefined).catch(toastError);
+    }
     reached.current = target;
     follower.stick(index < 0);
     if (index >= 0) list.current?.scrollToIndex(index, { offset: target.offset });

@@ -29,6 +29,9 @@ export function Dialog(props: DialogProps): ReactNode {
         <Primitive.Overlay className="fixed inset-0 z-40 flex items-center justify-center bg-scrim p-6">
           <Primitive.Content
             onCloseAutoFocus={returnFocus}
+            onInteractOutside={(event) =>
+              (event.target as Element).closest('[data-toasts]') && event.preventDefault()
+            }
             {...(!description && { 'aria-describedby': undefined })}
             className={clsx(
               'relative flex max-h-full w-full animate-appear flex-col overflow-hidden rounded-xl border bg-canvas shadow-pop outline-none',

@@ -1,6 +1,5 @@
 import { CircleAlert, Info, X } from 'lucide-react';
-import { Toast } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button } from './button.tsx';
 
@@ -10,8 +9,13 @@ interface ToastOptions {
   action?: { label: string; run: () => void };
 }
 
+type Toast = ToastOptions & { message: string };
+
 const MOST_SHOWN = 4;
-const useToasts = create<{ toasts: (ToastOptions & { message: string })[] }>(() => ({ toasts: [] }));
+const SHORT_MS = 4000;
+const LONG_MS = 12_000;
+
+const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
 export function toast(message: string, options: ToastOptions = {}): void {
   dismiss(message);
@@ -29,36 +33,59 @@ function dismiss(message: string): void {
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();
   return (
-    <Toast.Provider>
-      {toasts.map(({ message, detail, tone, action }) => (
-        <Toast.Root
-          key={message}
-          duration={tone === 'error' || action ? 12_000 : 4000}
-          onOpenChange={() => dismiss(message)}
-          className="popover pointer-events-auto flex items-start gap-2.5 py-2 pr-2 pl-3"
+    <div aria-live="polite" data-toasts className="fixed top-13 right-3 z-70 w-96 max-w-[90vw]">
+      {toasts.length > 0 && (
+        <ol aria-label="Notifications" data-region className="flex flex-col gap-2">
+          {toasts.map((shown) => (
+            <ToastItem key={shown.message} shown={shown} />
+          ))}
+        </ol>
+      )}
+    </div>
+  );
+}
+
+function ToastItem({ shown }: { shown: Toast }): ReactNode {
+  const { message, detail, tone, action } = shown;
+  const [held, setHeld] = useState(false);
+  useEffect(() => {
+    if (held) return undefined;
+    const timer = setTimeout(
+      () => dismiss(shown.message),
+      shown.tone === 'error' || shown.action ? LONG_MS : SHORT_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [shown, held]);
+
+  return (
+    <li
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
+      className="popover pointer-events-auto flex items-start gap-2.5 py-2 pr-2 pl-3"
+    >
+      {tone === 'error' ? (
+        <CircleAlert size={16} className="mt-1.5 text-danger" />
+      ) : (
+        <Info size={16} className="mt-1.5 text-accent" />
+      )}
+      <div className="min-w-0 flex-1 py-1 wrap-break-word">
+        <p className="line-clamp-8 whitespace-pre-line">{message}</p>
+        {detail && <p className="line-clamp-3 text-xs text-faint">{detail}</p>}
+      </div>
+      {action && (
+        <Button
+          size="sm"
+          onClick={() => {
+            dismiss(message);
+            action.run();
+          }}
         >
-          {tone === 'error' ? (
-            <CircleAlert size={16} className="mt-1.5 text-danger" />
-          ) : (
-            <Info size={16} className="mt-1.5 text-accent" />
-          )}
-          <div className="min-w-0 flex-1 py-1 wrap-break-word">
-            <Toast.Title className="line-clamp-8 whitespace-pre-line">{message}</Toast.Title>
-            {detail && (
-              <Toast.Description className="line-clamp-3 text-xs text-faint">{detail}</Toast.Description>
-            )}
-          </div>
-          {action && (
-            <Toast.Action asChild altText={action.label} onClick={action.run}>
-              <Button size="sm">{action.label}</Button>
-            </Toast.Action>
-          )}
-          <Toast.Close asChild>
-            <Button size="sm" variant="quiet" icon={X} aria-label="Dismiss" />
-          </Toast.Close>
-        </Toast.Root>
-      ))}
-      <Toast.Viewport className="pointer-events-none fixed top-13 right-3 z-70 flex w-96 max-w-[90vw] flex-col gap-2 outline-none" />
-    </Toast.Provider>
+          {action.label}
+        </Button>
+      )}
+      <Button size="sm" variant="quiet" icon={X} aria-label="Dismiss" onClick={() => dismiss(message)} />
+    </li>
   );
 }

@@ -1,5 +1,6 @@
 import { Tooltip as Primitive } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { Kbd } from './kbd.tsx';
 
 interface TooltipProps {
@@ -10,8 +11,18 @@ interface TooltipProps {
 }
 
 export function Tooltip({ label, shortcut, side = 'top', children }: TooltipProps): ReactNode {
+  const [open, setOpen] = useState(false);
+
+  // It closes ahead of any key press, or it would use up the Esc that was meant to stop a run.
+  useEffect(() => {
+    if (!open) return undefined;
+    const close = (): void => flushSync(() => setOpen(false));
+    addEventListener('keydown', close, true);
+    return () => removeEventListener('keydown', close, true);
+  }, [open]);
+
   return (
-    <Primitive.Root>
+    <Primitive.Root open={open} onOpenChange={setOpen}>
       <Primitive.Trigger
         asChild
         onFocus={(event) => {
