@@ -67,6 +67,38 @@ test('a review is done from the keyboard, and a hand edit keeps every other byte
   expect(toldTo(cass)).toContain('a.ts:56 (fifty-five): Why no digits?');
 });
 
+test('changes at the very start and end of a file are dropped and brought back exactly', async ({
+  launch,
+}) => {
+  const before = `${numbered()}no final break`;
+  const after = numbered().replace('line 1;\n', '').replace('line 60;\n', 'sixty\n');
+  const { cass, review, page } = await propose(launch, [write('a.ts', after)], { 'a.ts': before });
+  await expect(bar(review, 'Change 1 of 2')).toBeVisible();
+  await review.focus();
+  for (const key of ['x', 'x']) await page.keyboard.press(key);
+  await expect(button(review, 'Approve')).toBeDisabled();
+  for (const key of ['u', 'u']) await page.keyboard.press(key);
+  await expect(button(review, 'Go back to the proposal')).toBeHidden();
+
+  await button(bar(review, 'Change 1 of 2'), 'Drop').click();
+  await page.keyboard.press('y');
+  await finished(cass);
+  expect(cass.read('a.ts')).toBe(numbered({ 60: 'sixty' }));
+});
+
+test('Monaco loads only when there is a diff to show', async ({ launch }) => {
+  const cass = await launch();
+  const isLoaded = () => cass.page.evaluate(() => 'MonacoEnvironment' in globalThis);
+  await cass.page.getByRole('tab', { name: 'Changes' }).click();
+  await expect(cass.page.getByText('No changes yet')).toBeVisible();
+  expect(await isLoaded()).toBe(false);
+
+  cass.model.reply({ calls: [write('a.ts', 'fresh\n')] });
+  await cass.send('Write it');
+  await expect(reviewIn(cass)).toContainText('fresh');
+  expect(await isLoaded()).toBe(true);
+});
+
 test('a rejection writes nothing, and carries its reason and comments', async ({ launch }) => {
   const { cass, review, page } = await propose(launch, THREE);
   await expect(bar(review, 'Change 1 of 3')).toBeVisible();

@@ -9,7 +9,7 @@ import { Zone } from './diff/zone.tsx';
 import { useFocusScope, useKeys } from './key-scope.tsx';
 
 /** A file with more hunks than this has bars only for the stretch that the cursor is in. */
-const MOST_BARS = 150;
+const MOST_BARS = 100;
 
 interface HunkBarsProps {
   session: DiffSession;

@@ -6,6 +6,7 @@ import {
   FileDiff,
   GitBranch,
   GitCompareArrows,
+  Play,
   Undo2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -13,7 +14,7 @@ import type { TimelineRow } from '#shared/views/timeline.ts';
 import { oneLine } from '#shared/words.ts';
 import { revealRecord } from '../app/window-store.ts';
 import { previewRestore, showChanges } from '../changes/changes-store.ts';
-import { useAction, useChat } from '../engine/index.ts';
+import { fire, useAction, useChat } from '../engine/index.ts';
 import { useKeys } from '../review/key-scope.tsx';
 import { Button, IconButton, Menu, Tooltip, type MenuItem } from '../ui/index.ts';
 import { KIND_NAMES } from './timeline-row.tsx';
@@ -29,6 +30,10 @@ interface PointActionsProps {
 /** What can be done from the selected point or branch. */
 export function PointActions({ chat, row, head, isHead, onMoved }: PointActionsProps): ReactNode {
   const busy = useChat(chat, ({ live }) => live.busy);
+  const awaitsAnswer = useChat(chat, ({ records }) => {
+    const last = records.findLast(({ type }) => type === 'user' || type === 'assistant');
+    return last?.type === 'assistant' ? last.calls.length > 0 : last !== undefined;
+  });
   const branching = useAction('timeline.branch');
   const isBranch = row.type === 'branch';
   const record = isBranch ? row.tip.id : row.node.id;
@@ -79,16 +84,29 @@ export function PointActions({ chat, row, head, isHead, onMoved }: PointActionsP
         )}
       </p>
       <div className="flex flex-wrap items-center gap-1.5">
-        <Tooltip label="The conversation only. Files stay as they are." shortcut="B">
-          <Button size="sm" icon={isBranch ? ArrowLeftRight : GitBranch} disabled={!canMove} onClick={move}>
-            {verb} here
+        {isHead && awaitsAnswer && !busy ? (
+          <Button size="sm" icon={Play} onClick={() => fire('chat.continue', { chat })}>
+            Let the model go on
           </Button>
-        </Tooltip>
-        <Tooltip label="Also put the files back as they were, after a preview" shortcut="F">
-          <Button size="sm" disabled={!canMove} onClick={moveWithFiles}>
-            {verb} with files…
-          </Button>
-        </Tooltip>
+        ) : (
+          <>
+            <Tooltip label="The conversation only. Files stay as they are." shortcut="B">
+              <Button
+                size="sm"
+                icon={isBranch ? ArrowLeftRight : GitBranch}
+                disabled={!canMove}
+                onClick={move}
+              >
+                {verb} here
+              </Button>
+            </Tooltip>
+            <Tooltip label="Also put the files back as they were, after a preview" shortcut="F">
+              <Button size="sm" disabled={!canMove} onClick={moveWithFiles}>
+                {verb} with files…
+              </Button>
+            </Tooltip>
+          </>
+        )}
         <div className="ml-auto flex gap-0.5">
           <IconButton
             icon={row.lane === 0 ? FileDiff : GitCompareArrows}

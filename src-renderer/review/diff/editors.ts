@@ -3,6 +3,8 @@ import { editor } from './monaco.ts';
 
 /** The inline view draws all removed lines at once. Past this many, only side by side stays quick. */
 const INLINE_REMOVED_LIMIT = 800;
+/** Each fold and each inline hunk is a widget, made again at every edit. Past this many hunks there are none. */
+const WIDGET_LIMIT = 100;
 /** Wrapping measures every line at each resize, so longer texts scroll sideways instead. In characters. */
 const WRAP_LIMIT = 150_000;
 /** After this the worker gives up, and the whole file counts as one change. */
@@ -58,18 +60,28 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   const { container, path, model, onHunks } = mounting;
   // Monaco forgets the names of its text boxes at every update that does not repeat them.
   const names = { originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` };
-  const folding = { enabled: true, contextLineCount: 3, minimumLineCount: 4, revealLineCount: 20 };
+  // Until the diff says how much has changed, assume the worst.
+  let size = { removed: original.getLineCount(), hunks: original.getLineCount() / 8 };
+  let unfolded = false;
+  const layout = (): editor.IDiffEditorOptions => ({
+    ...names,
+    useInlineViewWhenSpaceIsLimited: size.removed <= INLINE_REMOVED_LIMIT && size.hunks <= WIDGET_LIMIT,
+    hideUnchangedRegions: {
+      enabled: !unfolded && size.hunks <= WIDGET_LIMIT,
+      contextLineCount: 3,
+      minimumLineCount: 4,
+      revealLineCount: 20,
+    },
+  });
   const diff = editor.createDiffEditor(container, {
     ...sharedOptions(mounting),
-    ...names,
+    ...layout(),
     ignoreTrimWhitespace: false,
     maxComputationTime: DIFF_TIME_LIMIT_MS,
     renderOverviewRuler: false,
     renderGutterMenu: false,
     renderMarginRevertIcon: false,
     renderSideBySideInlineBreakpoint: 860,
-    useInlineViewWhenSpaceIsLimited: original.getLineCount() <= INLINE_REMOVED_LIMIT,
-    hideUnchangedRegions: folding,
   });
   // Monaco stops the old side from wrapping when inline, and does not start it again when side by side.
   const oldSide = diff.getOriginalEditor();
@@ -83,16 +95,16 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   const listening = diff.onDidUpdateDiff(() => {
     const hunks = diff.getLineChanges()?.map(toHunk);
     if (!hunks) return;
-    const useInlineViewWhenSpaceIsLimited = countLines(hunks).removed <= INLINE_REMOVED_LIMIT;
-    diff.updateOptions({ ...names, useInlineViewWhenSpaceIsLimited });
+    size = { removed: countLines(hunks).removed, hunks: hunks.length };
+    diff.updateOptions(layout());
     onHunks(hunks);
   });
   return {
     view: diff.getModifiedEditor(),
     setEditable: (editable) => diff.updateOptions({ ...names, readOnly: !editable }),
     toggleFolding() {
-      folding.enabled = !folding.enabled;
-      diff.updateOptions({ ...names, hideUnchangedRegions: { ...folding } });
+      unfolded = !unfolded;
+      diff.updateOptions(layout());
     },
     dispose() {
       listening.dispose();
