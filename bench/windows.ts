@@ -20,7 +20,11 @@ export function launchBrowser(stage: Stage): Promise<ElectronApplication> {
   return launchElectron(stage, [BROWSER, `--user-data-dir=${join(stage.outside, 'browser')}`]);
 }
 
-export async function startServer(stage: Stage, agent: Agent, ...args: string[]): Promise<{ url: string; pid?: number }> {
+export async function startServer(
+  stage: Stage,
+  agent: Agent,
+  ...args: string[]
+): Promise<{ url: string; pid?: number }> {
   const child = stage.start([...agent.serve(stage.model.url), ...args]);
   const [url] = (await once(createInterface(child.stdout), 'line')) as [string];
   return { url, pid: child.pid };
@@ -28,12 +32,15 @@ export async function startServer(stage: Stage, agent: Agent, ...args: string[])
 
 /** Playwright's own waits look ever less often, which would add to a timing. This looks every frame. */
 export async function composerOf(page: Page): Promise<Locator> {
-  await page.waitForFunction("document.querySelector('textarea:enabled')");
+  await page.waitForFunction(() => document.querySelector('textarea:enabled'));
   return page.getByRole('textbox', { name: 'Message' });
 }
 
 export async function untilShown(page: Page, text: string): Promise<void> {
-  await page.waitForFunction(`document.querySelector('[role=log]')?.textContent.includes(${JSON.stringify(text)})`);
+  await page.waitForFunction(
+    (words) => document.querySelector('[role=log]')?.textContent.includes(words),
+    text,
+  );
 }
 
 /** Markdown of about `bytes`, with a code block every 1,600. */

@@ -5,11 +5,17 @@ import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 import { doMainJob, SAMPLE_PROJECT, transcriptOf } from './main-job.ts';
 
-const SLEEP = { calls: [{ name: 'shell', input: { command: 'echo $$ > pid; exec sleep 100', timeout: 100 } }] };
+const SLEEP = {
+  calls: [{ name: 'shell', input: { command: 'echo $$ > pid; exec sleep 100', timeout: 100 } }],
+};
 
 const composerOf = (page) => page.getByRole('textbox', { name: 'Message' });
 const titlesOf = (app) =>
-  app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((window) => window.getTitle()).sort());
+  app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()
+      .map((window) => window.getTitle())
+      .sort(),
+  );
 
 function clickMenu(app, ...labels) {
   return app.evaluate(({ Menu }, path) => {
@@ -29,7 +35,9 @@ function isRunning(pid) {
   }
 }
 
-test('the main job: ask for a fix, approve the diff, approve the tests, see them pass', async ({ launch }) => {
+test('the main job: ask for a fix, approve the diff, approve the tests, see them pass', async ({
+  launch,
+}) => {
   const cass = await launch({ files: SAMPLE_PROJECT, git: true });
   await doMainJob(cass);
   expect(cass.model.requests.at(-1).messages.at(-1).text).toMatch(/pass 2/);
@@ -44,7 +52,9 @@ test('after a quit, the folder, the chat and the window come back', async ({ lau
 
   const page = await cass.restart({ args: [] });
   await expect(transcriptOf(page)).toContainText('Noted: walrus.');
-  expect(await cass.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize())).toEqual([1000, 700]);
+  expect(await cass.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize())).toEqual([
+    1000, 700,
+  ]);
   cass.model.reply(({ messages }) => `You sent ${messages.length} messages.`);
   await cass.send('Go on');
   await expect(transcriptOf(page)).toContainText('You sent 3 messages.');
@@ -62,7 +72,9 @@ test('after kill -9 in mid-command, the command is gone and the chat goes on', a
   await expect(transcriptOf(page)).toContainText('Wait a while');
   await cass.send('Go on');
   await expect(transcriptOf(page)).toContainText('Carrying on.');
-  expect(cass.model.requests.at(-1).messages.find(({ role }) => role === 'tool').text).toMatch(/interrupted/i);
+  expect(cass.model.requests.at(-1).messages.find(({ role }) => role === 'tool').text).toMatch(
+    /interrupted/i,
+  );
 });
 
 test('a signal quits cleanly, and ends running commands first', async ({ launch }) => {
@@ -98,6 +110,17 @@ test('a second `cass DIR` opens in the running app, unless its options differ', 
   await expect.poll(() => app.evaluate(() => globalThis.shown)).toMatch(/other options/);
 });
 
+test('a second `cass DIR` does not inherit --trust', async ({ prepare }) => {
+  const cass = await prepare({ configured: false });
+  await cass.open(['--trust', cass.root]);
+  await cass.app.evaluate(({ dialog }) => {
+    dialog.showMessageBox = async ({ message }) => (globalThis.shown = message);
+  });
+  await cass.cli(cass.outside);
+  await expect.poll(() => cass.app.evaluate(() => globalThis.shown)).toMatch(/other options/);
+  expect(cass.app.windows()).toHaveLength(1);
+});
+
 test('the menu opens a folder, lists it as recent, and reaches the page', async ({ launch }) => {
   const { app, page, root, outside } = await launch();
   await expect(composerOf(page)).toBeVisible();
@@ -125,7 +148,11 @@ test('the page has no Node, reaches no server, and cannot be led away', async ({
   });
 
   const seen = await page.evaluate(async (address) => {
-    const fails = (promise) => promise.then(() => false, () => true);
+    const fails = (promise) =>
+      promise.then(
+        () => false,
+        () => true,
+      );
     const image = Object.assign(new Image(), { src: address });
     return {
       node: [typeof require, typeof process],
@@ -134,7 +161,12 @@ test('the page has no Node, reaches no server, and cannot be led away', async ({
       notifications: await Notification.requestPermission(),
     };
   }, url);
-  expect(seen).toEqual({ node: ['undefined', 'undefined'], blocked: [true, true], outsideAssets: 404, notifications: 'denied' });
+  expect(seen).toEqual({
+    node: ['undefined', 'undefined'],
+    blocked: [true, true],
+    outsideAssets: 404,
+    notifications: 'denied',
+  });
 
   await page.evaluate((address) => {
     window.open('unknown-scheme:x');
@@ -162,7 +194,9 @@ test('a crashed page reloads, and the run under it goes on', async ({ launch }) 
   });
   release();
   const text = () =>
-    app.evaluate(({ webContents }) => webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'));
+    app.evaluate(({ webContents }) =>
+      webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'),
+    );
   await expect.poll(text).toContain('Still here.');
   expect(readFileSync(join(home, 'logs/cass.log'), 'utf8')).toMatch(/Started Cass \d[^]*process ended/);
 });
@@ -206,7 +240,10 @@ test('a notification shows only when no window has focus, and can be switched of
 
 test("a project's .asar file is a plain file", async ({ launch }) => {
   const { page, model, send } = await launch({ files: { 'app.asar': 'just text\n' } });
-  model.reply({ calls: [{ name: 'read_file', input: { path: 'app.asar' } }] }, ({ messages }) => messages.at(-1).text);
+  model.reply(
+    { calls: [{ name: 'read_file', input: { path: 'app.asar' } }] },
+    ({ messages }) => messages.at(-1).text,
+  );
   await send('Read it');
   await expect(transcriptOf(page)).toContainText('just text');
 });
@@ -219,7 +256,8 @@ test('a file opens in the editor, whatever its name holds', async ({ launch }) =
     settings: { editorCommand: 'echo "{path}":{line} > "$CASS_HOME/../project/opened"' },
   });
   await expect(composerOf(page)).toBeVisible();
-  const open = (path) => page.evaluate((input) => window.cass.request('host.openFile', input), { path, line: 7 });
+  const open = (path) =>
+    page.evaluate((input) => window.cass.request('host.openFile', input), { path, line: 7 });
   expect(await open(name)).toMatchObject({ ok: true });
   expect(read('opened')).toBe(`${join(root, name)}:7\n`);
   expect(await open('gone')).toEqual({ ok: false, message: expect.stringMatching(/does not exist/) });

@@ -3,7 +3,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const COMMON = ['src-shared', 'package.json', 'vite.config.ts', 'tsconfig.json', 'scripts'];
+const COMMON = [
+  'src-shared',
+  'package.json',
+  'package-lock.json',
+  'vite.config.ts',
+  'tsconfig.json',
+  'scripts',
+];
 const SOURCES = {
   main: ['src-main', 'testing'],
   preload: ['src-main/hosts/electron'],

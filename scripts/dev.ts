@@ -1,6 +1,7 @@
 // The page reloads in place as its sources change. A change to main restarts Electron.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build, createServer, mergeConfig, type Rolldown } from 'vite';
 import { main, preload, renderer } from '../vite.config.ts';
@@ -9,6 +10,8 @@ import { provideElectron } from './electron-runtime.ts';
 const quiet = { configFile: false, logLevel: 'warn' } as const;
 
 provideElectron();
+// This also drops the mark by which `npm run build` would take what follows for its own work.
+rmSync('dist/main', { recursive: true, force: true });
 await build({ ...preload, ...quiet });
 const server = await (await createServer({ ...renderer, ...quiet, server: { host: '127.0.0.1' } })).listen();
 

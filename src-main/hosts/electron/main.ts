@@ -68,7 +68,7 @@ async function runDesktop(invocation: Invocation): Promise<void> {
   const openLater = (target: Partial<Invocation>): void => {
     void ready
       .then((desktop) => {
-        checkSameFlags(engine.flags, target.flags ?? {});
+        if (target.folder ?? target.flags) checkSameFlags(engine.flags, target.flags ?? {});
         return desktop.open(target);
       })
       .catch((error: unknown) => dialog.showMessageBox({ type: 'error', message: messageOf(error) }));
@@ -89,9 +89,11 @@ async function runDesktop(invocation: Invocation): Promise<void> {
   writeLog(engine, `Started ${versionDetails()}`);
 }
 
-/** Options hold for the whole app, and one such as `--read-only` must never be dropped in silence. */
+/** Options hold for the whole app. `--read-only` must not be dropped in silence, nor `--trust` inherited. */
 function checkSameFlags(running: Flags, wanted: Flags): void {
-  if (Object.keys(wanted).length === 0 || JSON.stringify(wanted) === JSON.stringify(running)) return;
+  const grantsRights = running.trust ?? running.allow ?? running.mode === 'full-access';
+  if (Object.keys(wanted).length === 0 && !grantsRights) return;
+  if (JSON.stringify(wanted) === JSON.stringify(running)) return;
   throw new UserError('Cass is already running with other options. Quit it, then run the command again.');
 }
 
