@@ -35,6 +35,10 @@ test('Markdown streams in with coloured code, and nothing in it runs or loads', 
   await cass.expectAccessible();
   await page.emulateMedia({ colorScheme: 'dark' });
   await cass.expectAccessible();
+
+  model.reply(`Deep:\n${'>'.repeat(20_000)}`);
+  await cass.send('Go deep');
+  await expect(log).toContainText('Deep:\n>>>>');
 });
 
 test('tool rows show their outcome, merge reads, stream output and expand', async ({ launch }) => {

@@ -186,3 +186,22 @@ test('the last chat, the pane and its width come back, and a narrow window still
   await chats.getByRole('button', { name: /Remember me/ }).click();
   await expect(chats).toBeHidden();
 });
+
+test('in a browser, a folder is opened by typing its path', async ({ prepare }) => {
+  const cass = await prepare();
+  const { output } = cass.start('serve');
+  await expect.poll(() => output.stdout).toContain('http://');
+  const page = await cass.browse(/http:\S+/.exec(output.stdout)[0]);
+  await expect(messageBox(page)).toBeFocused();
+
+  await page.keyboard.press('ControlOrMeta+Shift+o');
+  const path = page.getByRole('textbox', { name: 'Folder path' });
+  await path.fill(join(cass.outside, 'missing'));
+  await path.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('does not exist');
+  await cass.expectAccessible();
+  await path.fill(cass.outside);
+  await path.press('Enter');
+  await expect(page.getByRole('button', { name: /^Project:/ })).toHaveAttribute('title', cass.outside);
+  await expect(messageBox(page)).toBeFocused();
+});

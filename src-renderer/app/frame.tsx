@@ -14,7 +14,7 @@ import { showPane, useWindow } from './window-store.ts';
 
 const USUAL_PANE = 460;
 /** The narrowest pane, and the narrowest header, with room for every tab's name. */
-const NAMED_TABS = { pane: 450, header: 800 };
+const NAMED_TABS = { pane: 380, paneWithReview: 450, header: 800 };
 
 /** The chat list, the chat and the pane. While the pane is closed, its tabs end the chat's header. */
 export function Frame({ project, chat }: { project: string; chat: string }): ReactNode {
@@ -35,7 +35,8 @@ export function Frame({ project, chat }: { project: string; chat: string }): Rea
   const docked = sidebarOpen && layout.sidebarFits;
   const drawer = drawerOpen && !layout.sidebarFits;
   const namedTabs = pane
-    ? fills || layout.pane >= NAMED_TABS.pane
+    ? fills ||
+      layout.pane >= (reviewPending || pane === 'review' ? NAMED_TABS.paneWithReview : NAMED_TABS.pane)
     : windowWidth - (docked ? sidebarWidth : 0) >= NAMED_TABS.header;
 
   useSignal('toggle-sidebar', () => {

@@ -3,8 +3,9 @@ import { useState, type ReactNode } from 'react';
 import type { Attachment } from '#shared/records/index.ts';
 import { Button, Dialog, PlainText } from '../ui/index.ts';
 
-/** Opens the text that the model gets. */
-export function AttachmentChip({ attachment: { name, text } }: { attachment: Attachment }): ReactNode {
+/** Opens the text that the model gets. `tall` matches the thumbnails in the composer. */
+export function AttachmentChip({ attachment, tall }: { attachment: Attachment; tall?: boolean }): ReactNode {
+  const { name, text } = attachment;
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -12,6 +13,7 @@ export function AttachmentChip({ attachment: { name, text } }: { attachment: Att
         size="sm"
         icon={name.endsWith('/') ? Folder : FileText}
         title={name}
+        className={tall ? 'h-14! rounded-lg! px-3.5!' : undefined}
         onClick={() => setOpen(true)}
       >
         <span className="max-w-56 truncate font-normal">{name}</span>

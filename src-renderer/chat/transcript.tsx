@@ -33,7 +33,7 @@ export function Transcript({ chat, project }: { chat: string; project: string })
   };
 
   return (
-    <div className="relative flex min-h-0 flex-1 flex-col">
+    <div className="relative flex min-h-0 flex-1 flex-col [anchor-name:--transcript]">
       <FindBar
         chat={chat}
         within={scroller}

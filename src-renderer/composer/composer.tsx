@@ -74,7 +74,7 @@ function Editor(props: { chat: string; project: string; plan: boolean; children:
         'relative rounded-2xl border bg-raised shadow-card transition-colors',
         plan
           ? 'border-warning-solid/50 ring-warning-solid/15 has-[textarea:focus]:border-warning-solid has-[textarea:focus]:ring-3'
-          : 'border-line-strong ring-accent/10 has-[textarea:focus]:border-accent/60 has-[textarea:focus]:ring-3',
+          : 'border-line-strong ring-accent/8 has-[textarea:focus]:border-accent/50 has-[textarea:focus]:ring-3',
       )}
     >
       <EnclosureTray chat={chat} draft={draft} loading={batches > 0} />

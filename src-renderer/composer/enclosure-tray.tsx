@@ -36,7 +36,7 @@ export function EnclosureTray({
           name={attachment.name}
           onRemove={() => updateDraft(chat, { attachments: attachments.toSpliced(index, 1) })}
         >
-          <AttachmentChip attachment={attachment} />
+          <AttachmentChip attachment={attachment} tall />
         </Removable>
       ))}
       {loading && (

@@ -33,9 +33,9 @@ function dismiss(message: string): void {
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();
   return (
-    <div aria-live="polite" data-toasts className="fixed top-13 right-3 z-70 w-96 max-w-[90vw]">
+    <div aria-live="polite" data-toasts className="toasts">
       {toasts.length > 0 && (
-        <ol aria-label="Notifications" data-region className="flex flex-col gap-2">
+        <ol aria-label="Notifications" data-region className="flex max-w-md min-w-0 flex-col gap-2">
           {toasts.map((shown) => (
             <ToastItem key={shown.message} shown={shown} />
           ))}

@@ -10,6 +10,7 @@ test.each([
   ['use_tool', { name: 'list_dir', arguments: { path: 'src' } }, 'List', 'src'],
   ['use_tool', { name: 'list_dir', arguments: '{"path":"src"}' }, 'List', 'src'],
   ['mcp_github_search', { q: 'x' }, 'Call', 'github_search'],
+  ['shell', { command: 'echo \u202Eko' }, 'Run', 'echo ⟨U+202E⟩ko'],
   ['invented', { a: 'b', c: {} }, 'invented', 'b'],
 ])('%s is worded for a row', (name, input, verb, target) => {
   expect(labelOfCall({ name, arguments: JSON.stringify(input) })).toEqual({ verb, target });

@@ -1,4 +1,5 @@
 import type { ToolCall } from '../records/index.ts';
+import { spellOutUnseen } from '../unseen.ts';
 
 export interface ToolLabel {
   verb: string;
@@ -29,7 +30,7 @@ function inputOf(value: unknown): Input {
 export function labelOfCall(call: Pick<ToolCall, 'name' | 'arguments'>): ToolLabel {
   const { name, input } = unwrapCall(call);
   const [verb, target] = wordsFor(name, input);
-  const line = target.slice(0, TARGET_LIMIT).replaceAll(/\s+/g, ' ').trim();
+  const line = spellOutUnseen(target.slice(0, TARGET_LIMIT).replaceAll(/\s+/g, ' ').trim());
   return { verb, target: target.length > TARGET_LIMIT ? `${line}…` : line };
 }
 

@@ -55,7 +55,8 @@ export function Reply({ chat, row: { key, record, turn }, nested }: ReplyProps):
   const facts = [
     record?.finish === 'length' && 'Cut off at the output limit',
     record && !text.trim() && record.finish === 'stop' && 'The model sent an empty reply',
-    turn && turn.calls > 0 && `${formatDuration(turn.duration)} · ${count(turn.calls, 'tool call')}`,
+    turn && turn.calls > 0 && turn.duration >= 1000 && `Worked for ${formatDuration(turn.duration)}`,
+    turn && turn.calls > 0 && count(turn.calls, 'tool call'),
   ].filter(Boolean);
 
   return (

@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { spellOutUnseen } from '#shared/unseen.ts';
 import { usePreferences } from '../../engine/index.ts';
 import { PlainText } from '../../ui/index.ts';
 
@@ -15,7 +16,7 @@ export function Output({ text, command, live }: OutputProps): ReactNode {
   const { uiResultLimit } = usePreferences();
   return (
     <div className="divide-y overflow-hidden rounded-lg border bg-sunken font-mono text-xs">
-      {command && <PlainText text={`$ ${command}`} className="px-3 py-2" />}
+      {command && <PlainText text={`$ ${spellOutUnseen(command)}`} className="px-3 py-2" />}
       {text && (
         <div
           tabIndex={0}

@@ -1,3 +1,5 @@
+import { spellOutUnseen } from '#shared/unseen.ts';
+
 interface PatchLine {
   /** Absent on the gap between two hunks, and on a remark such as "No newline at end of file". */
   sign?: '+' | '-' | ' ';
@@ -12,7 +14,7 @@ export function patchLines(patch: string): PatchLine[] {
   let at: { before: number; after: number } | undefined;
   for (const line of patch.split(/\r?\n/)) {
     const hunk = /^@@ -(\d+)(?:,\d+)? \+(\d+)/.exec(line);
-    const [sign, text] = [line[0], line.slice(1)];
+    const [sign, text] = [line[0], spellOutUnseen(line.slice(1))];
     if (hunk) {
       if (at) lines.push({ text: '⋯' });
       at = { before: Number(hunk[1]), after: Number(hunk[2]) };

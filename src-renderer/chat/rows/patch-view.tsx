@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { ExternalLink } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { AppliedEdit } from '#shared/records/index.ts';
+import { spellOutUnseen } from '#shared/unseen.ts';
 import { useWindow } from '../../app/window-store.ts';
 import { fire, useChat } from '../../engine/index.ts';
 import { CodeLine, useHighlighted } from '../../ui/highlight/highlighted.tsx';
@@ -33,7 +34,7 @@ export function PatchView({ chat, edit }: { chat: string; edit: AppliedEdit }): 
   return (
     <div className="overflow-hidden rounded-lg border">
       <div className="flex h-8 items-center gap-2 bg-sunken pr-1 pl-3">
-        <span className="truncate font-mono text-xs">{edit.path}</span>
+        <span className="truncate font-mono text-xs">{spellOutUnseen(edit.path)}</span>
         {edit.kind !== 'modified' && <Badge>{edit.kind}</Badge>}
         <DiffStat added={edit.added} removed={edit.removed} />
         {edit.kind !== 'deleted' && (

@@ -8,10 +8,14 @@ import { CodeBlock } from './code-block.tsx';
 /** Longer text is shown plain, since parsing it would stall the window. */
 const MARKDOWN_LIMIT = 120_000;
 
+/** Quotes and lists nested this deep are no document, and would overflow the parser's stack. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){100}/m;
+
 /** Builds React elements and never HTML, so nothing in `text` can run or load. */
 export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
   const [parser] = useState(incrementalParser);
-  if (text.length > MARKDOWN_LIMIT) return <PlainText text={text} className={clsx('text-base', className)} />;
+  if (text.length > MARKDOWN_LIMIT || TOO_DEEP.test(text))
+    return <PlainText text={text} className={clsx('text-base', className)} />;
   return (
     <div className={clsx('prose', className)}>
       {parser(text).map((block, index) => (
