@@ -75,5 +75,5 @@ test('the footer shows usage and fast mode, and a cap pauses the chat', async ({
   await expect(allow).toBeVisible();
   await screenshot('usage-cap', { dark: true, width: 720 });
   await allow.click();
-  await expect(totals).toContainText('12.4k this turn · 49.6k tokens · $0.32');
+  await expect(totals).toContainText('49.6k tokens · $0.32 · 12.4k this turn');
 });

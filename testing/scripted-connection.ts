@@ -25,7 +25,7 @@ interface ConnectionOptions {
   fetcher?: typeof fetch;
 }
 
-export interface ScriptedConnection {
+interface ScriptedConnection {
   server: ScriptedModel;
   endpoint: Endpoint;
   model: Model;

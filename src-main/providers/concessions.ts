@@ -23,27 +23,34 @@ export class Concessions {
     return sent;
   }
 
-  /** True when the request is worth sending again, with less in it. */
-  learn(error: unknown, request: ModelRequest, body: JsonObject): boolean {
-    if (!(error instanceof ModelError) || !['refused', 'overflow'].includes(error.failure)) return false;
+  /** Gives up what `error` complains of, if anything. The result takes that back, for when it did not help. */
+  concede(error: unknown, request: ModelRequest, body: JsonObject): (() => void) | undefined {
+    if (!(error instanceof ModelError) || !['refused', 'overflow'].includes(error.failure)) return undefined;
+
     // Signed reasoning is bound to everything before it, which compaction and elision rewrite.
-    if (STALE_REASONING.test(error.message) && this.#dropReasoning(request)) return true;
+    const stale = this.staleUntil(request);
+    const newest = newestReplay(request);
+    if (STALE_REASONING.test(error.message) && newest > stale) {
+      this.#staleUntil.set(request.cacheKey, newest);
+      return () => this.#staleUntil.set(request.cacheKey, stale);
+    }
+
     const field = this.optional.find(
       (name) => body[name] !== undefined && new RegExp(`\\b${name}(?:ing)?\\b`).test(error.message),
     );
-    if (field) this.#fields.add(keyOf(field, body));
-    return field !== undefined;
+    if (!field) return undefined;
+    const key = keyOf(field, body);
+    this.#fields.add(key);
+    return () => this.#fields.delete(key);
   }
+}
 
-  #dropReasoning(request: ModelRequest): boolean {
-    let newest = 0;
-    for (const message of request.messages)
-      if (message.role === 'assistant')
-        newest = Math.max(newest, (message.replay as Replay | undefined)?.at ?? 0);
-    if (newest <= this.staleUntil(request)) return false;
-    this.#staleUntil.set(request.cacheKey, newest);
-    return true;
-  }
+function newestReplay({ messages }: ModelRequest): number {
+  let newest = 0;
+  for (const message of messages)
+    if (message.role === 'assistant')
+      newest = Math.max(newest, (message.replay as Replay | undefined)?.at ?? 0);
+  return newest;
 }
 
 /** The value is part of the key: a server that refuses one effort may take another. */

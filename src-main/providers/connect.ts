@@ -58,8 +58,12 @@ export function connectModel(
       await exchange(endpoint, fetcher, http, signal, (response) => wire.read(response, draft));
     } catch (error) {
       const untouched = !draft.text && !draft.reasoning && draft.calls.length === 0;
-      if (untouched && concessions.learn(error, request, body)) return attempt(request, signal, onEvent);
-      throw blameImages(error, request);
+      const takeBack = untouched && concessions.concede(error, request, body);
+      if (!takeBack) throw blameImages(error, request);
+      return attempt(request, signal, onEvent).catch((again: unknown) => {
+        takeBack();
+        throw again;
+      });
     }
     return replyOf(draft, request, outgoing, wire);
   }

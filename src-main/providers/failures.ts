@@ -118,7 +118,7 @@ function explainNetwork(error: unknown, endpoint: Endpoint, quote: (text: string
   const cause = error instanceof Error && error.cause ? error.cause : error;
   const reason = quote(messageOf(cause) || messageOf(error));
   const { name } = endpoint;
-  const address = endpoint.baseUrl.replace(/\/\/[^/]*@/, '//');
+  const address = endpoint.baseUrl.replace(/(?<=\/\/)[^/]*@/, '').replace(/\?.*/, '');
   if (hasCode(cause, 'ECONNREFUSED') || reason.includes('ERR_CONNECTION_REFUSED'))
     return new ModelError('refused', `Nothing answers at ${address}. Start ${name}, or check its base URL.`);
   if (/includes credentials/.test(reason))

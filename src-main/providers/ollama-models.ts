@@ -12,7 +12,7 @@ interface Details {
   model_info?: Record<string, unknown>;
 }
 
-export interface PullProgress {
+interface PullProgress {
   status: string;
   /** Bytes of the layer that is downloading. */
   completed?: number;

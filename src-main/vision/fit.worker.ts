@@ -18,7 +18,10 @@ const MOST_PIXELS = 250_000_000;
 // The WebAssembly build of libvips: the native one clashes with Electron's own GLib on Linux.
 // It finds its own files beside itself, so it is loaded where it is installed.
 const loadVips = createRequire(import.meta.url)('wasm-vips') as typeof Vips;
-const vips = await loadVips({ dynamicLibraries: [], printErr: () => {} });
+const vips = await loadVips({
+  dynamicLibraries: [],
+  preRun: (module) => void (module.ENV.VIPS_WARNING = 'silent'),
+});
 vips.concurrency(1);
 
 function fit({ bytes, mime }: FitRequest): FitResult {

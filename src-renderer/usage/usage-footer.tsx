@@ -32,17 +32,19 @@ function FastSwitch(): ReactNode {
 }
 
 function Totals({ report }: { report: UsageReport }): ReactNode {
-  const { turn, chat } = report;
-  const cost = formatCost(chat);
+  const turn = tokensOf(report.turn);
+  const whole = tokensOf(report.chat);
+  const parts = [
+    `${formatTokens(whole)} tokens`,
+    formatCost(report.chat),
+    turn > 0 && turn < whole && `${formatTokens(turn)} this turn`,
+  ];
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
         <Button variant="quiet" size="sm" className="min-w-0 shrink! font-normal! tabular-nums">
           <span className="sr-only">Usage: </span>
-          <span className="truncate">
-            {formatTokens(tokensOf(turn))} this turn · {formatTokens(tokensOf(chat))} tokens
-            {cost && ` · ${cost}`}
-          </span>
+          <span className="truncate">{parts.filter(Boolean).join(' · ')}</span>
         </Button>
       </Popover.Trigger>
       <Popover.Portal>

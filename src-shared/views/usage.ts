@@ -6,7 +6,7 @@ export interface UsageTotal extends Usage {
 }
 
 /** `purpose` is `reply` for the chat's own replies. */
-export interface UsageShare {
+interface UsageShare {
   purpose: string;
   model: string;
   total: UsageTotal;

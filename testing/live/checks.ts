@@ -68,13 +68,16 @@ export const SERVER_CHECKS: Record<string, Check> = {
     return story(await target.run(...resume, 'Say hello, without tools.'));
   },
 
-  'reads a prompt past 4,096 tokens whole, and stops at the output limit': async (target) => {
-    const { usage, finish } = await target.ask(`${'word '.repeat(4500)}\nCount from 1 to 100.`, {
-      maxOutput: 16,
-    });
-    ok(usage && usage.input > 4500, `It read ${usage?.input} tokens.`);
+  'stops at the output limit': async (target) => {
+    const { text, finish } = await target.ask('Write a long story about a fox.', { maxOutput: 16 });
     equal(finish, 'length');
-    return `${usage.input} tokens in, ${usage.output} out`;
+    return `"${oneLine(text)}"`;
+  },
+
+  'reads a prompt past 4,096 tokens whole': async (target) => {
+    const { usage } = await target.ask(`${'word '.repeat(4200)}\nSay hello.`, { maxOutput: 16 });
+    ok(usage && usage.input > 4200, `It read ${usage?.input} tokens.`);
+    return `${usage.input} tokens`;
   },
 
   'refuses a prompt past the window as an overflow': async (target) => {

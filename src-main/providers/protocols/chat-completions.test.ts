@@ -251,6 +251,15 @@ test('a field that the server refuses by name is left out from then on, for that
   ]);
 });
 
+test('a field comes back when leaving it out did not help', async () => {
+  const { server, ask } = await connectScripted('chat-completions');
+  const error = { status: 400, body: { message: 'Bad request (max_tokens was 16000)' } };
+  server.reply({ error }, { error });
+  await expect(ask()).rejects.toThrow('Bad request');
+  await ask();
+  expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([16_000, undefined, 16_000]);
+});
+
 test('a model that does not stream answers whole', async () => {
   const { server, ask } = await connectScripted('chat-completions', { info: { streaming: false } });
   server.reply({
