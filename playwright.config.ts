@@ -5,6 +5,7 @@ export default defineConfig({
   projects: [
     { name: 'app', testIgnore: 'installs.spec.ts' },
     { name: 'installs', testMatch: 'installs.spec.ts', timeout: 900_000 },
+    { name: 'soak', testMatch: 'faults-soak.spec.ts', timeout: 3_600_000 },
   ],
   outputDir: 'test-results/e2e',
   reporter: [['list'], ['json', { outputFile: 'test-results/e2e.json' }]],
