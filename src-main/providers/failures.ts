@@ -88,8 +88,7 @@ function classify(refusal: Refusal, status: number, whole: string, endpoint: End
 }
 
 function adviceFor(failure: ModelFailure, status: number, whole: string, endpoint: Endpoint): string {
-  if (failure === 'auth')
-    return endpoint.codexHome ? CODEX_LOGIN : 'Set a working key with /login or `cass login`.';
+  if (failure === 'auth') return keyAdvice(endpoint);
   if (failure === 'overflow') return 'Use /compact, or choose a model with a larger context window.';
   if (failure === 'quota') {
     const resetsAt = /"resets_at":(\d+)/.exec(whole)?.[1];
@@ -100,6 +99,14 @@ function adviceFor(failure: ModelFailure, status: number, whole: string, endpoin
   if (status === 403) return 'Check that this account may use the model, or choose another with /model.';
   if (status === 404) return "Check the model's name (/model) and the provider's base URL.";
   return whole.includes('does not support tools') ? 'Choose a model that does: /models lists them.' : '';
+}
+
+function keyAdvice({ id, codexHome }: Endpoint): string {
+  if (codexHome) return CODEX_LOGIN;
+  // An address from --base-url gets no key unless one is named for it.
+  if (id === 'endpoint')
+    return 'Pass --api-key-env with the variable that holds its key, or set one with /key.';
+  return 'Set a working key with /login or `cass login`.';
 }
 
 function askedDelay(headers: Headers | undefined, whole: string): number | undefined {
