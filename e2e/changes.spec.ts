@@ -46,6 +46,20 @@ test('a hunk and a file are reverted, and a comment reaches the model', async ({
   expect(toldTo(cass)).toContain('a.ts:5\n> five\nUse a digit');
 });
 
+test('after a revert from the keyboard, the next change is the current one', async ({ launch }) => {
+  const { cass, page, pane } = await changed(launch);
+  cass.model.reply({ calls: [edit('a.ts', 55, 'fifty-five')] }, 'One more.');
+  await cass.send('And another');
+  await expect(transcriptOf(cass)).toContainText('One more.');
+  await expect(bar(pane, 'Change 3 of 3')).toBeAttached();
+  await expect(button(pane, 'Revert file')).toBeVisible();
+  await pane.focus();
+  for (const key of ['j', 'x']) await page.keyboard.press(key);
+
+  await expect(bar(pane, 'Change 2 of 2')).toHaveAttribute('aria-current', 'true');
+  expect(cass.read('a.ts')).toBe(numbered({ 5: 'five', 55: 'fifty-five' }));
+});
+
 test('undo shows a preview, merges around later edits, skips unticked files, and can be undone', async ({
   launch,
 }) => {

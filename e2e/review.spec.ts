@@ -99,6 +99,21 @@ test('Monaco loads only when there is a diff to show', async ({ launch }) => {
   expect(await isLoaded()).toBe(true);
 });
 
+test('a hand edit that the file cannot store is refused, and stays in the editor', async ({ launch }) => {
+  const files = { 'a.ts': Buffer.from(numbered({ 1: '// déjà vu, café crème' }), 'latin1') };
+  const { cass, review, page } = await propose(launch, THREE.slice(0, 1), files);
+  await expect(bar(review, 'Change 1 of 1')).toBeVisible();
+  await review.focus();
+  await page.keyboard.press('e');
+  await page.keyboard.insertText('日本');
+  await button(review, 'Approve').click();
+
+  await expect(page.getByText('which has no').first()).toBeVisible();
+  await expect(review).toContainText('日本five');
+  await expect(button(review, 'Approve')).toBeEnabled();
+  expect(cass.read('a.ts')).not.toContain('five');
+});
+
 test('a rejection writes nothing, and carries its reason and comments', async ({ launch }) => {
   const { cass, review, page } = await propose(launch, THREE);
   await expect(bar(review, 'Change 1 of 3')).toBeVisible();

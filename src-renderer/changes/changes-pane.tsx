@@ -47,7 +47,7 @@ export function ChangesPane({ chat }: { chat: string; project: string }): ReactN
 
   return (
     <KeyScope aria-label="Changed files">
-      <div className="flex h-10 shrink-0 items-center gap-0.5 border-b px-2">
+      <div className="@container flex h-10 shrink-0 items-center gap-0.5 border-b px-2">
         <Segmented<string> label="Range" value={range.kind} options={RANGES} onChange={showRange} />
         <div className="flex-1" />
         <IconButton
@@ -71,7 +71,7 @@ export function ChangesPane({ chat }: { chat: string; project: string }): ReactN
             className="ml-1"
             onClick={() => setCommitting(true)}
           >
-            Commit…
+            <span className="@max-sm:sr-only">Commit…</span>
           </Button>
         )}
       </div>

@@ -1,5 +1,5 @@
 import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '#shared/contract/changes.ts';
 import { perform } from '../app/window-store.ts';
 import { fire, useAction, useChat, useRequest } from '../engine/index.ts';
@@ -23,12 +23,14 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
   const root = useChat(chat, (view) => view.worktree ?? view.project);
   const busy = useChat(chat, ({ live }) => live.busy);
   const texts = useRequest('changes.file', { chat, range, path });
+  const [revertedLine, setRevertedLine] = useState(0);
   const reverting = useAction('changes.revert');
   // Two branches are only compared: neither need be what is on disk.
   const canRevert = range.kind !== 'between' && !busy;
 
   const revert = (part?: { version: string; hunk: Hunk }): void => {
     if (!canRevert || reverting.isPending) return;
+    setRevertedLine(part?.hunk.after.start ?? 0);
     reverting.mutateAsync({ chat, range, path, part }).then(
       ({ plan }) => {
         if (plan) return perform({ type: 'preview-restore', plan });
@@ -64,6 +66,7 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
               <>
                 <HunkActions
                   session={session}
+                  revertedLine={revertedLine}
                   hasBars={file.kind === 'modified'}
                   onRevert={canRevert ? (hunk) => revert({ version, hunk }) : undefined}
                   onOpen={open}
@@ -87,13 +90,20 @@ export function FileChanges({ chat, file }: { chat: string; file: ChangedFile })
 
 interface HunkActionsProps {
   session: DiffSession;
+  /** A revert loads the file again, and the user goes on from where it was. */
+  revertedLine: number;
   hasBars: boolean;
   onRevert?: (hunk: Hunk) => void;
   onOpen: (line: number) => void;
 }
 
-function HunkActions({ session, hasBars, onRevert, onOpen }: HunkActionsProps): ReactNode {
-  const { hunks, current } = useHunks(session);
+function HunkActions({ session, revertedLine, hasBars, onRevert, onOpen }: HunkActionsProps): ReactNode {
+  const { ready, hunks, current } = useHunks(session);
+  const resume = useEffectEvent(() => {
+    const next = hunks.find(({ after }) => after.start >= revertedLine) ?? hunks.at(-1);
+    if (next) session.goTo(next.after.start);
+  });
+  useEffect(() => resume(), [session, ready]);
   const currentHunk = hasBars ? hunks[current] : undefined;
   useKeys({
     X: () => currentHunk && onRevert?.(currentHunk),
