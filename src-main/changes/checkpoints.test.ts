@@ -119,8 +119,8 @@ describe.each([
     const cass = await start({ a: 'a', b: 'b', c: 'c', both: '1\n\n2\n' });
     const other = chatsOf(cass.engine).create(cass.project);
     const finish = await longCommand(cass.chat);
-    await edit(other, { b: 'B', both: 'one\n\n2\n' });
     await shell(other, 'echo C > c');
+    await edit(other, { b: 'B', both: 'one\n\n2\n' });
     cass.write('a', 'A');
     cass.write('both', 'one\n\ntwo\n');
     await finish();
@@ -251,6 +251,31 @@ test('a command that fails, or that quitting cuts short, still has its checkpoin
   expect(cass.read('a')).toBe('1');
 });
 
+describe('background jobs', () => {
+  const inBackground = (command) => ({ calls: [{ name: 'shell', input: { command, background: true } }] });
+  const start = () => startCass({ files: { a: '1\n' }, flags: { mode: 'full-access' } });
+
+  test('one that ends within the turn can be undone', async () => {
+    const cass = await start();
+    cass.model.reply(inBackground('until [ -e ../OUT/go ]; do sleep 0.02; done; echo 2 > a'), async () => {
+      cass.write('../OUT/go', '');
+      await cass.until(() => last(cass.chat));
+      return 'Done.';
+    });
+    await cass.send('Go');
+    await restore(cass, UNDO);
+    expect(cass.read('a')).toBe('1\n');
+  });
+
+  test("one that outlasts the turn is not blamed for the user's edits", async () => {
+    const cass = await start();
+    cass.model.reply(inBackground('sleep 60'), () => (cass.write('a', 'mine'), 'Done.'));
+    await cass.send('Go');
+    await shell(cass.chat, 'true');
+    expect(last((await cass.restart()).chat)).toBeUndefined();
+  });
+});
+
 describe('edits', () => {
   test('what hooks change afterwards is part of the same checkpoint', async () => {
     const cass = await startCass({ files: { a: 'old' } });
@@ -296,6 +321,8 @@ describe('edits', () => {
 
   test('a checkpoint that cannot be saved writes nothing', async () => {
     const cass = await startCass({ files: { a: 'a' } });
+    await edit(cass.chat, { first: '' });
+    rmSync(join(cass.project.stateFolder, 'checkpoints', 'order'));
     mkdirSync(join(cass.project.stateFolder, 'checkpoints', 'order'), { recursive: true });
     const before = treeOf(cass.root);
     await expect(edit(cass.chat, { a: 'A', b: 'B' })).rejects.toThrow(/nothing was written/);

@@ -1,5 +1,4 @@
 import { constants } from 'node:fs';
-import type { BodyOf } from '#shared/records/index.ts';
 import { oneLine } from '#shared/words.ts';
 import { CLOSING, type Chat } from '../chats/chat.ts';
 import { chatsOf } from '../chats/open-chats.ts';
@@ -9,10 +8,13 @@ import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import type { Recorded } from '../workspace/checkpoints/recorder.ts';
-import { CheckpointStore } from '../workspace/checkpoints/store.ts';
+import type { Begun } from '../workspace/checkpoints/command-log.ts';
+import type { Mark } from '../workspace/checkpoints/step-file.ts';
+import { CheckpointStore, type Recording } from '../workspace/checkpoints/store.ts';
 import { versionOf, type Transition } from '../workspace/checkpoints/version.ts';
 import { statPath } from '../workspace/files.ts';
 import { displayPath } from '../workspace/paths.ts';
+import { jobsOf, type Job } from '../workspace/processes/jobs.ts';
 
 const PATHS_IN_RECORD = 8;
 /** A shorter wait would only flicker. */
@@ -23,8 +25,6 @@ export interface Change {
   /** Paths are real. */
   files: { path: string; before: Buffer | null; after: Buffer | null }[];
 }
-
-type Mark = Omit<BodyOf<'checkpoint'>, 'type' | 'fileCount' | 'paths'>;
 
 export const storeOf = perOwner((project: Project) => {
   const { engine } = project;
@@ -64,14 +64,14 @@ export async function writeChange(
     return { path, before: before && versionOf(before, mode), after: after && versionOf(after, mode) };
   });
   const paths = files.map(({ path }) => path);
-  const finish = afterwards && (await startRecording(chat, sequelOf(id), `Hooks after ${label}`, signal));
+  const owner = { chat: chat.top.id, mark: { kind: 'edit' as const, label } };
+  const hooks = afterwards && (await startRecording(chat, { id: sequelOf(id) }, signal));
   try {
-    await storeOf(chat.project).write({ id, changes, madeFolders: [], removedFolders: [], caveats: [] }, () =>
-      markCheckpoint(chat, { step: id, kind: 'edit', label }, paths),
-    );
+    const step = { id, owner, changes, madeFolders: [], removedFolders: [], caveats: [] };
+    await storeOf(chat.project).write(step, () => markCheckpoint(chat, id, owner.mark, paths));
     await afterwards?.();
   } finally {
-    if (finish && (await finish()).paths.length > 0) announceChanges(chat);
+    if (hooks && (await hooks.save()).paths.length > 0) announceChanges(chat);
   }
 }
 
@@ -83,53 +83,97 @@ export async function trackChanges<Result>(
   signal?: AbortSignal,
 ): Promise<Result> {
   await recoverChat(chat, signal);
-  const step = newId();
   const label = oneLine(description, 200);
-  const finish = await startRecording(chat, step, label, signal);
+  const command = await trackCommand(chat, label, false, signal);
+  const earlier = new Set(jobsOf(chat.project).list());
   try {
     return await run();
   } finally {
-    const { paths, caveats } = await finish();
-    const news = paths.length > 0 ? caveats : caveats.filter((caveat) => !isLastCaveat(chat, caveat));
-    if (paths.length > 0 || news.length > 0) {
-      const mark: Mark = { step, kind: 'command', label };
-      markCheckpoint(chat, news.length > 0 ? { ...mark, caveats: news } : mark, paths);
-    }
+    const job = jobsOf(chat.project)
+      .list()
+      .find((one) => !earlier.has(one) && one.chat === chat.top.id);
+    // The job's recording starts before the command's ends, so that no write falls between them.
+    const rest = job && (await trackCommand(chat, `${label} (in the background)`, true));
+    await command.save();
+    if (rest) void followJob(chat.top, job, rest);
   }
+}
+
+/** A job that ends within its turn gets a step. One that goes on, like a server, must not claim the user's edits. */
+async function followJob(chat: Chat, job: Job, recording: Recording): Promise<void> {
+  const ended = await Promise.race([job.running.ended.then(() => true), chat.whenDone().then(() => false)]);
+  const endedByItself = ended && job.running.exitCode !== null;
+  await (endedByItself ? recording.save() : recording.forget());
+}
+
+async function trackCommand(
+  chat: Chat,
+  label: string,
+  isJob: boolean,
+  signal?: AbortSignal,
+): Promise<Recording> {
+  const [id, mark] = [newId(), { kind: 'command' as const, label }];
+  const recording = await startRecording(chat, { id, isJob, owner: { chat: chat.top.id, mark } }, signal);
+  return {
+    ...recording,
+    async save() {
+      const recorded = await recording.save();
+      const { paths, caveats } = recorded;
+      const news = paths.length > 0 ? caveats : caveats.filter((caveat) => !isLastCaveat(chat, caveat));
+      if (news.length > 0) markCheckpoint(chat, id, { ...mark, caveats: news }, paths);
+      else if (paths.length > 0) markCheckpoint(chat, id, mark, paths);
+      return recorded;
+    },
+  };
 }
 
 const recoveryOf = perOwner((_chat: Chat) => ({ done: false }));
 
 /**
- * Takes back a write that Cass died in, and gives a command that it died under a checkpoint. Call this before
+ * Takes back a write that Cass died in, and records the steps that it died before recording. Call this before
  * reading or adding to a chat's steps.
  */
 export async function recoverChat({ top: chat }: Chat, signal?: AbortSignal): Promise<void> {
-  const check = recoveryOf(chat);
-  if (check.done) return;
-  const store = storeOf(chat.project);
-  await store.recover();
-  await storeOf(chat.project.origin).recover();
+  const recovery = recoveryOf(chat);
+  if (recovery.done) return;
   if (chat.branch.some((record) => record.type === 'result' && record.status === 'interrupted')) {
+    // Taking the baseline also finds what an interrupted command changed.
+    const baseline = storeOf(chat.project).baseline();
     await waitVisibly(
       chat,
-      store.baseline().catch(() => {}),
+      baseline.catch(() => {}),
       signal,
     );
   }
-  check.done = true;
-  const orphan = store.takeOrphan(chat.id);
-  if (!orphan || orphan.paths.length === 0) return;
-  const caveats = [
-    ...orphan.caveats,
-    'Cass ended while this ran, so changes made soon after may be included.',
-  ];
-  markCheckpoint(chat, { step: orphan.id, kind: 'command', label: orphan.label, caveats }, orphan.paths);
+
+  const unrecorded: (() => void)[] = [];
+  const recorded = new Set(
+    [...chat.log.records.values()].map((one) => one.type === 'checkpoint' && one.step),
+  );
+  for (const project of new Set([chat.project, chat.project.origin])) {
+    const store = storeOf(project);
+    await store.recover();
+    const ids = await store.journal.idsOwnedBy(chat.id);
+    for (const id of ids.slice(ids.findLastIndex((one) => recorded.has(one)) + 1)) {
+      const { owner, changes = [] } = (await store.journal.read(id)) ?? {};
+      const paths = [...new Set(changes.map(({ path }) => path))];
+      if (owner) unrecorded.push(() => markCheckpoint(chat, id, owner.mark, paths, project.root));
+    }
+  }
+  if (recovery.done) return;
+  recovery.done = true;
+  for (const record of unrecorded) record();
 }
 
-export function markCheckpoint(chat: Chat, mark: Mark, paths: string[], root = chat.project.root): void {
+export function markCheckpoint(
+  chat: Chat,
+  step: string,
+  mark: Mark,
+  paths: string[],
+  root = chat.project.root,
+): void {
   const shown = paths.slice(0, PATHS_IN_RECORD).map((path) => displayPath(root, path));
-  chat.top.append({ type: 'checkpoint', ...mark, fileCount: paths.length, paths: shown });
+  chat.top.append({ type: 'checkpoint', step, ...mark, fileCount: paths.length, paths: shown });
   announceChanges(chat);
 }
 
@@ -145,26 +189,21 @@ function isLastCaveat({ top }: Chat, caveat: string): boolean {
 }
 
 /** A command runs even when it cannot be covered, since it may be what frees the disk. The chat then says so. */
-async function startRecording(
-  chat: Chat,
-  id: string,
-  label: string,
-  signal?: AbortSignal,
-): Promise<() => Promise<Recorded>> {
+async function startRecording(chat: Chat, command: Begun, signal?: AbortSignal): Promise<Recording> {
   const store = storeOf(chat.project);
   const uncovered = (error: unknown): Recorded => {
     const cause = messageOf(error).replace(/\.$/, '');
     return { paths: [], bytes: 0, caveats: [`What commands change here cannot be undone: ${cause}.`] };
   };
   try {
-    const finish = await store.record(
-      { id, chat: chat.top.id, label },
-      await waitVisibly(chat, store.baseline(), signal),
-    );
-    return () => finish().catch(uncovered);
+    const recording = await store.record(command, await waitVisibly(chat, store.baseline(), signal));
+    return {
+      save: () => recording.save().catch(uncovered),
+      forget: () => recording.forget().catch(() => {}),
+    };
   } catch (error) {
     signal?.throwIfAborted();
-    return () => Promise.resolve(uncovered(error));
+    return { save: () => Promise.resolve(uncovered(error)), forget: () => Promise.resolve() };
   }
 }
 

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
-import type { Step } from '../workspace/checkpoints/step-file.ts';
+import type { Mark, Step } from '../workspace/checkpoints/step-file.ts';
 import { ChangedMeanwhile } from '../workspace/checkpoints/transaction.ts';
 import {
   currentVersion,
@@ -17,7 +17,6 @@ import { displayPath } from '../workspace/paths.ts';
 import { decodeText, rewriteText } from '../workspace/text.ts';
 import { markCheckpoint, storeOf } from './checkpoints.ts';
 import { byPath, describeFiles, textsOf } from './describe.ts';
-import type { Checkpoint } from './history.ts';
 import { chainsOf, replay, type Replayed } from './replay.ts';
 
 const PLANS_KEPT = 8;
@@ -31,7 +30,7 @@ export interface Intent {
   project: Project;
   steps: Pick<Step, 'changes' | 'madeFolders' | 'removedFolders'>[];
   caveats: string[];
-  mark: Pick<Checkpoint, 'kind' | 'undoes' | 'isRedo'>;
+  mark: Pick<Mark, 'kind' | 'undoes' | 'isRedo'>;
   /** Where the conversation goes, if it moves. */
   head?: string | null;
   /** Runs just before the write, with the step's id and the real paths that the user left out. */
@@ -103,10 +102,12 @@ export class Plan {
       }
       const { changes, skipped } = await this.#decide(decisions);
       const id = newId();
+      const owner = { chat: this.chat.id, mark: this.#mark };
       await this.intent.beforeWrite?.(id, skipped);
       try {
-        await storeOf(this.intent.project).write({ id, changes, ...this.#folders(), caveats: [] }, () =>
-          this.#record(id, changes, skipped),
+        await storeOf(this.intent.project).write(
+          { id, owner, changes, ...this.#folders(), caveats: [] },
+          () => this.#record(id, changes, skipped),
         );
       } catch (error) {
         if (error instanceof ChangedMeanwhile) await this.#refresh();
@@ -115,6 +116,11 @@ export class Plan {
       await this.chat.log.sync();
       return changes.length;
     });
+  }
+
+  get #mark(): Mark {
+    const { mark, title, project } = this.intent;
+    return { ...mark, label: title, inOrigin: project !== this.chat.project || undefined };
   }
 
   async #compare(): Promise<void> {
@@ -177,18 +183,17 @@ export class Plan {
 
   #record(step: string, changes: Transition[], skipped: Set<string>): void {
     const { chat } = this;
-    const { title, project, mark, head } = this.intent;
+    const { title, project, head } = this.intent;
     plansOf(chat).delete(this.id);
     const leftHead = head === undefined ? undefined : (chat.log.head ?? undefined);
     if (head !== undefined) chat.moveHead(head);
-    const inOrigin = project !== chat.project || undefined;
     const paths = changes.map(({ path }) => path);
-    markCheckpoint(chat, { ...mark, step, label: title, inOrigin, leftHead }, paths, project.root);
+    markCheckpoint(chat, step, { ...this.#mark, leftHead }, paths, project.root);
 
     // Files that went back with the conversation are as the model last saw them.
     const inStep =
       head !== undefined && skipped.size === 0 && this.files.every(({ status }) => status === 'clean');
-    if (inOrigin || inStep || changes.length + skipped.size === 0) return;
+    if (this.#mark.inOrigin || inStep || changes.length + skipped.size === 0) return;
     const list = (lead: string, real: string[]): string =>
       real.length > 0 ? `\n${lead}: ${nameAll(real.map((path) => this.#name(path)))}.` : '';
     const text =

@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { recoverChat } from '../changes/checkpoints.ts';
 import { inEffect } from '../changes/history.ts';
 import { Plan } from '../changes/plan.ts';
 import type { Chat } from '../chats/chat.ts';
@@ -18,6 +19,7 @@ export interface Unmerged {
 /** Covers commits, uncommitted edits and new files alike. */
 export async function unmergedWork(chat: Chat, worktree: Worktree): Promise<Unmerged> {
   const { checkout, repository, base } = worktree;
+  await recoverChat(chat);
   const list = async (...args: string[]): Promise<string[]> =>
     (await gitIn(chat.engine, checkout, args)).split('\0').filter(Boolean);
   const [differing, untracked, merged] = await Promise.all([

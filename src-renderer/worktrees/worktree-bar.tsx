@@ -92,7 +92,7 @@ function ActiveBar({ chat, project, status }: ActiveProps): ReactNode {
       <span className="shrink-0 font-mono" title={path}>
         {branch}
       </span>
-      <span role="status" className="min-w-0 flex-1 truncate text-muted">
+      <span role="status" className="mr-1 min-w-0 truncate text-muted">
         {unmerged > 0 ? `${count(unmerged, 'file')} to merge` : 'Nothing to merge'}
       </span>
       {pendingSetup && !busy && (
@@ -102,21 +102,21 @@ function ActiveBar({ chat, project, status }: ActiveProps): ReactNode {
       )}
       <Button
         size="sm"
-        variant="quiet"
-        disabled={busy}
-        busy={remove.isPending}
-        onClick={() => setConfirming(true)}
-      >
-        Remove
-      </Button>
-      <Button
-        size="sm"
         icon={GitMerge}
         disabled={busy || unmerged === 0}
         busy={merge.isPending}
         onClick={preview}
       >
         Merge
+      </Button>
+      <Button
+        size="sm"
+        variant="quiet"
+        disabled={busy}
+        busy={remove.isPending}
+        onClick={() => setConfirming(true)}
+      >
+        Remove
       </Button>
       {confirming && (
         <ConfirmDialog

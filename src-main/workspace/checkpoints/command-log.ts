@@ -3,6 +3,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import type { Kept } from './pack.ts';
 import { textOrNothing } from './repository.ts';
+import type { StepOwner } from './step-file.ts';
 
 const HEARTBEAT_MS = 1000;
 /** A heartbeat, plus the time that a command outlives Cass. */
@@ -13,11 +14,12 @@ const TICK_MS = 20;
 /** A command, as far as it must be known to give it a checkpoint after a crash. */
 export interface Begun {
   id: string;
-  chat: string;
-  label: string;
+  owner?: StepOwner;
+  /** A job that may run for hours. Its step is kept only if it is ended, and never after a crash. */
+  isJob?: boolean;
 }
 
-type Start = Begun & { startedAt: number; head: string; time: number };
+type Start = Begun & { startedAt: number; position: number; head: string };
 type Line = { indexed: true } | { end: string } | { start: Start; files: [string, Kept | null][] };
 
 export interface Interrupted extends Start {
@@ -57,7 +59,7 @@ export class CommandLog {
     const starts = lines.filter((line) => 'start' in line);
     const at = starts.findIndex(({ start }) => !ended.has(start.id));
     const start = starts[at]?.start;
-    if (!start || start.time < Date.now() - uptime() * 1000) return undefined;
+    if (!start || start.startedAt < Date.now() - uptime() * 1000) return undefined;
 
     const files = new Map(index);
     for (const [path, kept] of starts.slice(0, at + 1).flatMap((line) => line.files)) {
@@ -77,8 +79,8 @@ export class CommandLog {
   }
 
   /** `files` are those that changed since the last start. */
-  start(start: Omit<Start, 'time'>, files: [string, Kept | null][]): void {
-    this.#append({ start: { ...start, time: Date.now() }, files });
+  start(start: Start, files: [string, Kept | null][]): void {
+    this.#append({ start, files });
     this.#running.add(start.id);
     this.#heartbeat ??= setInterval(() => futimesSync(this.#file, new Date(), new Date()), HEARTBEAT_MS);
   }
@@ -98,7 +100,7 @@ export class CommandLog {
 
 /** What differs from the start of the command, less the files that were written after it had ended. */
 export function changesDuring(
-  { files, time, diedAt }: Interrupted,
+  { files, startedAt, diedAt }: Interrupted,
   root: string,
   now: Map<string, Kept>,
 ): Map<string, { before?: Kept; after?: Kept }> {
@@ -114,7 +116,7 @@ export function changesDuring(
       changes.set(path, { before });
       continue;
     }
-    const isOurs = stats.ctimeMs <= diedAt + GRACE_MS && (before || stats.birthtimeMs >= time - TICK_MS);
+    const isOurs = stats.ctimeMs <= diedAt + GRACE_MS && (before || stats.birthtimeMs >= startedAt - TICK_MS);
     if (isOurs && (after || stats.isDirectory())) changes.set(path, { before, after });
   }
   return changes;

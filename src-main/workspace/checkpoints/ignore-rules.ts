@@ -1,9 +1,6 @@
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { findRepository, textOrNothing } from './repository.ts';
-
-/** Installed or generated, and often huge, whether or not a project has git or says so. */
-const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.DS_Store']);
+import { ALWAYS_IGNORED, findRepository, textOrNothing } from './repository.ts';
 
 /** The rules of one ignore file. A path from the project's root, less `strip` characters, follows `prefix`. */
 interface Layer {

@@ -1,13 +1,17 @@
 import { appendFileSync, closeSync, existsSync, openSync, readSync, renameSync, statSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
+import { open, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { nullIfMissing } from '../../core/errors.ts';
 import { readStepFile, writeStepFile, type Step } from './step-file.ts';
+
+const STEPS_CACHED = 5000;
 
 /** The steps of one workspace, whatever the chat or process. Whoever writes holds the workspace's lock. */
 export class Journal {
   readonly stepsFolder: string;
   readonly #order: string;
   readonly #pending: string;
+  readonly #cache = new Map<string, Step>();
 
   constructor(
     readonly root: string,
@@ -27,8 +31,22 @@ export class Journal {
     return existsSync(this.#pending);
   }
 
-  read(id: string): Promise<Step | null> {
-    return readStepFile(join(this.stepsFolder, id), this.root);
+  async read(id: string): Promise<Step | null> {
+    const path = join(this.stepsFolder, id);
+    if (!existsSync(path)) return null;
+    if (this.#cache.size >= STEPS_CACHED) this.#cache.clear();
+    const step = this.#cache.get(id) ?? (await readStepFile(path, this.root));
+    if (step) this.#cache.set(id, step);
+    return step;
+  }
+
+  /** Oldest first. Some may never have been committed, or be collected since. */
+  async idsOwnedBy(chat: string): Promise<string[]> {
+    const order = await readFile(this.#order, 'utf8').catch(nullIfMissing);
+    return (order ?? '')
+      .split('\n')
+      .filter((line) => line.endsWith(` ${chat}`))
+      .map(idIn);
   }
 
   async since(position: number): Promise<Step[]> {
@@ -41,7 +59,7 @@ export class Journal {
       closeSync(file);
     }
     const steps: (Step | null)[] = [];
-    for (const id of tail.toString().split('\n').filter(Boolean)) steps.push(await this.read(id));
+    for (const line of tail.toString().split('\n').filter(Boolean)) steps.push(await this.read(idIn(line)));
     return steps.filter((step) => step !== null);
   }
 
@@ -52,7 +70,7 @@ export class Journal {
       const size = await writeStepFile(file, this.root, step);
       const outcomes = await Promise.allSettled([file.datasync(), meanwhile?.()]);
       for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      appendFileSync(this.#order, `\n${step.id}`, { mode: 0o600 });
+      appendFileSync(this.#order, `\n${step.id} ${step.owner?.chat ?? '-'}`, { mode: 0o600 });
       return size;
     } finally {
       await file.close();
@@ -70,4 +88,8 @@ export class Journal {
   discardPending(): Promise<void> {
     return rm(this.#pending, { force: true });
   }
+}
+
+function idIn(line: string): string {
+  return line.replace(/ .*/, '');
 }

@@ -2,6 +2,7 @@ import { constants, fdatasync, fstatSync, ftruncateSync, openSync, readFileSync 
 import { readSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
 
 const INDEX_VERSION = 1;
 const BUFFER_BYTES = 2 ** 20;
@@ -28,6 +29,14 @@ type Row = [
   changed: number,
 ];
 
+interface Index {
+  version: number;
+  /** Of the pack's first `size` bytes. */
+  checksum: number;
+  size: number;
+  rows: Row[];
+}
+
 /** The baseline's contents in one append-only file, since a file for each would cost ten times as much. */
 export class Pack {
   /** What an earlier run kept, by relative path. */
@@ -37,6 +46,7 @@ export class Pack {
   readonly #buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   #buffered = 0;
   #flushed = 0;
+  #checksum = 0;
   #generation = 0;
 
   constructor(folder: string) {
@@ -74,13 +84,13 @@ export class Pack {
     rmSync(this.#index, { force: true });
     ftruncateSync(this.#file);
     this.earlier.clear();
-    this.#flushed = this.#buffered = 0;
+    this.#flushed = this.#buffered = this.#checksum = 0;
   }
 
   /** An index only ever points at bytes that have reached the disk. False if the pack was cleared meanwhile. */
   async saveIndex(files: Iterable<[string, Kept]>): Promise<boolean> {
     this.flush();
-    const [size, generation] = [this.size, this.#generation];
+    const [size, checksum, generation] = [this.size, this.#checksum, this.#generation];
     await promisify(fdatasync)(this.#file);
     if (generation !== this.#generation) return false;
     const rows: Row[] = [];
@@ -88,7 +98,7 @@ export class Pack {
       if (kept.offset + kept.size > size) continue;
       rows.push([path, kept.offset, kept.size, kept.mode, kept.inode, kept.modified, kept.changed]);
     }
-    writeFileSync(`${this.#index}.new`, JSON.stringify({ version: INDEX_VERSION, size, rows }));
+    writeFileSync(`${this.#index}.new`, JSON.stringify({ version: INDEX_VERSION, size, checksum, rows }));
     renameSync(`${this.#index}.new`, this.#index);
     return true;
   }
@@ -96,16 +106,14 @@ export class Pack {
   /** The index is only a cache, so one that cannot be used is simply dropped. */
   #loadIndex(): boolean {
     try {
-      const index = JSON.parse(readFileSync(this.#index, 'utf8')) as {
-        version: number;
-        size: number;
-        rows: Row[];
-      };
-      if (index.version !== INDEX_VERSION || fstatSync(this.#file).size < index.size) return false;
+      const index = JSON.parse(readFileSync(this.#index, 'utf8')) as Index;
+      if (index.version !== INDEX_VERSION) return false;
+      this.#checkUpTo(index.size);
+      if (this.#checksum !== index.checksum) return false;
       for (const [path, offset, size, mode, inode, modified, changed] of index.rows) {
         this.earlier.set(path, { kind: 'kept', offset, size, mode, inode, modified, changed });
       }
-      this.#flushed = fstatSync(this.#file).size;
+      this.#checkUpTo(fstatSync(this.#file).size);
       return true;
     } catch {
       return false;
@@ -117,10 +125,22 @@ export class Pack {
     this.#buffered = 0;
   }
 
+  #checkUpTo(end: number): void {
+    while (this.#flushed < end) {
+      const wanted = Math.min(BUFFER_BYTES, end - this.#flushed);
+      const read = readSync(this.#file, this.#buffer, 0, wanted, this.#flushed);
+      if (read === 0) throw new Error('The pack is cut short.');
+      this.#checksum = crc32(this.#buffer.subarray(0, read), this.#checksum);
+      this.#flushed += read;
+    }
+  }
+
   #write(content: Buffer): void {
+    if (content.length === 0) return;
     for (let done = 0; done < content.length;) {
       done += writeSync(this.#file, content, done, content.length - done, this.#flushed + done);
     }
     this.#flushed += content.length;
+    this.#checksum = crc32(content, this.#checksum);
   }
 }

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { UserError } from '../../core/errors.ts';
 import { tryLock } from '../../core/lock.ts';
 import type { BaselineOptions } from './baseline.ts';
 import type { Begun } from './command-log.ts';
@@ -12,8 +13,10 @@ export interface RecorderSetup {
   journalFolder: string;
 }
 export type RecorderCall =
-  { method: 'open'; tracked: string[] } | { method: 'begin'; command: Begun } | { method: 'end'; id: string };
-export type RecorderReply = { value: unknown } | { failure: string };
+  | { method: 'open'; tracked: string[] }
+  | { method: 'begin'; command: Begun }
+  | { method: 'end' | 'forget'; id: string };
+export type RecorderReply = { value: unknown } | { failure: string; isLimit: boolean };
 
 /** A `Recorder` in a thread of its own. It takes one call at a time, and is of no more use once one fails. */
 export class RecorderThread {
@@ -32,7 +35,7 @@ export class RecorderThread {
     });
     this.#worker.on('error', (error) => void this.stop(error));
     this.#worker.on('message', (reply: RecorderReply) => {
-      if ('failure' in reply) return void this.stop(new Error(reply.failure));
+      if ('failure' in reply) return void this.stop(new (reply.isLimit ? UserError : Error)(reply.failure));
       this.#worker.unref();
       this.#waiting?.resolve(reply.value);
     });
@@ -48,6 +51,10 @@ export class RecorderThread {
 
   end(id: string): Promise<Recorded> {
     return this.#call({ method: 'end', id });
+  }
+
+  forget(id: string): Promise<void> {
+    return this.#call({ method: 'forget', id });
   }
 
   stop(reason = new Error('Cass is closing')): Promise<void> {

@@ -10,6 +10,10 @@ import { same, UNKEPT, type Transition, type Version } from './version.ts';
 
 const NAMES_SHOWN = 5;
 const TOLERATED_WASTE = 8 * 2 ** 20;
+const INTERRUPTED = 'Cass ended while this ran, so changes made soon after may be included.';
+/** The index of a large baseline waits a moment, since the first command is waiting for the disk too. */
+const LARGE_PACK = 4 * 2 ** 20;
+const INDEX_DELAY_MS = 1000;
 const REASONS: Record<Uncovered['reason'], string> = {
   ignored: 'ignored',
   large: `over ${FILE_LIMIT_MB} MB`,
@@ -18,8 +22,10 @@ const REASONS: Record<Uncovered['reason'], string> = {
 };
 
 /** What has happened since a command started. */
-interface Recording {
+interface Recording extends Begun {
   startedAt: number;
+  /** The journal's length then. */
+  position: number;
   head: string;
   overlapped: boolean;
   changes: Map<string, { before?: Entry; after?: Entry }>;
@@ -28,7 +34,8 @@ interface Recording {
 export interface Opened {
   /** Says what the baseline does not hold. */
   leftOut: string[];
-  interrupted?: Begun;
+  /** The id of a command that the last run died under. */
+  interrupted?: string;
 }
 
 export interface Recorded {
@@ -47,6 +54,7 @@ export class Recorder {
   readonly #recordings = new Map<string, Recording>();
   /** What changed since the last command started. Absent while the whole baseline is being taken. */
   #unlogged?: Map<string, Kept | null>;
+  #indexTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly options: BaselineOptions,
@@ -72,13 +80,16 @@ export class Recorder {
     await this.#baseline.refresh();
     const leftOut = this.#leftOut();
     const isIndexed = size > 0 && size === this.#pack.size && count === [...this.#baseline.files()].length;
-    this.#startLog(isIndexed);
-    if (!cut) return { leftOut };
+    if (!cut || (await this.journal.read(cut.id))) {
+      this.#startLog(isIndexed);
+      return { leftOut };
+    }
 
-    const { id, chat, label, startedAt, head } = cut;
+    const { id, startedAt, position, head } = cut;
+    const owner = cut.owner && { ...cut.owner, mark: { ...cut.owner.mark, caveats: [INTERRUPTED] } };
     const changes = changesDuring(cut, this.options.root, new Map(this.#baseline.files()));
-    this.#recordings.set(id, { startedAt, head, overlapped: false, changes });
-    return { leftOut, interrupted: { id, chat, label } };
+    this.#recordings.set(id, { id, owner, startedAt, position, head, overlapped: false, changes });
+    return { leftOut, interrupted: id };
   }
 
   /** Whatever happened up to now is not the command's doing. */
@@ -92,18 +103,31 @@ export class Recorder {
       this.#startLog(false);
     }
 
-    const start = { startedAt: this.journal.length, head: describeHead(this.options.root) };
+    const start = {
+      ...command,
+      startedAt: Date.now(),
+      position: this.journal.length,
+      head: describeHead(this.options.root),
+    };
+    const others = command.isJob ? [] : [...this.#recordings.values()].filter(({ isJob }) => !isJob);
+    for (const other of others) other.overlapped = true;
+    this.#recordings.set(command.id, { ...start, overlapped: others.length > 0, changes: new Map() });
+    if (command.isJob) return;
     this.#pack.flush();
-    this.#log.start({ ...command, ...start }, [...(this.#unlogged ?? [])]);
+    this.#log.start(start, [...(this.#unlogged ?? [])]);
     this.#unlogged?.clear();
-    for (const other of this.#recordings.values()) other.overlapped = true;
-    this.#recordings.set(command.id, { ...start, overlapped: this.#recordings.size > 0, changes: new Map() });
   }
 
   async end(id: string): Promise<Recorded> {
     const recorded = await this.#save(id);
     this.#log.end(id);
+    // The last run's log is needed until its interrupted command is saved.
+    if (!this.#unlogged) this.#startLog(false);
     return recorded;
+  }
+
+  forget(id: string): void {
+    this.#recordings.delete(id);
   }
 
   async #save(id: string): Promise<Recorded> {
@@ -112,7 +136,7 @@ export class Recorder {
     await this.#baseline.refresh();
     this.#recordings.delete(id);
 
-    const others = await this.journal.since(recording.startedAt);
+    const others = await this.journal.since(recording.position);
     const { step, missed } = this.#describe(id, recording, others);
     const caveats = describeUncovered('Changed, but not covered', missed);
     const head = describeHead(this.options.root);
@@ -130,8 +154,16 @@ export class Recorder {
   }
 
   #describe(id: string, recording: Recording, others: Step[]): { step: Step; missed: [string, Uncovered][] } {
-    const { startedAt } = recording;
-    const step: Step = { id, startedAt, changes: [], madeFolders: [], removedFolders: [], caveats: [] };
+    const { startedAt, owner } = recording;
+    const step: Step = {
+      id,
+      owner,
+      startedAt,
+      changes: [],
+      madeFolders: [],
+      removedFolders: [],
+      caveats: [],
+    };
     const missed: [string, Uncovered][] = [];
     const known = knownWrites(others, startedAt);
     for (const [name, { before, after }] of recording.changes) {
@@ -166,9 +198,16 @@ export class Recorder {
   #startLog(isIndexed: boolean): void {
     this.#log.clear();
     this.#unlogged = new Map();
-    const saved = isIndexed ? Promise.resolve(true) : this.#pack.saveIndex(this.#baseline.files());
-    // Without an index, the next run takes its copy afresh.
-    saved.then((current) => current && this.#log.indexed()).catch(() => {});
+    clearTimeout(this.#indexTimer);
+    if (isIndexed) return this.#log.indexed();
+    const save = (): void =>
+      void this.#pack
+        .saveIndex(this.#baseline.files())
+        .then((current) => current && this.#log.indexed())
+        // Without an index, the next run takes its copy afresh.
+        .catch(() => {});
+    if (this.#pack.size < LARGE_PACK) save();
+    else this.#indexTimer = setTimeout(save, INDEX_DELAY_MS);
   }
 }
 

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import { Journal } from './journal.ts';
 import type { RecorderCall, RecorderReply, RecorderSetup } from './recorder-thread.ts';
 import { Recorder } from './recorder.ts';
@@ -11,11 +11,11 @@ parentPort?.on('message', (call: RecorderCall) => {
   const reply = (message: RecorderReply): void => parentPort?.postMessage(message);
   answer(call).then(
     (value) => reply({ value }),
-    (error: unknown) => reply({ failure: messageOf(error) }),
+    (error: unknown) => reply({ failure: messageOf(error), isLimit: error instanceof UserError }),
   );
 });
 
-function answer(call: RecorderCall): Promise<unknown> {
+async function answer(call: RecorderCall): Promise<unknown> {
   switch (call.method) {
     case 'open':
       return recorder.open(call.tracked);
@@ -23,5 +23,7 @@ function answer(call: RecorderCall): Promise<unknown> {
       return recorder.begin(call.command);
     case 'end':
       return recorder.end(call.id);
+    case 'forget':
+      return recorder.forget(call.id);
   }
 }

@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
+/** Installed or generated, and often huge, whether or not a project has git or says so. */
+export const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.DS_Store']);
+
 /** Read from git's own files, since starting git would cost more than the rest of a checkpoint. */
 export interface Repository {
   top: string;

@@ -1,5 +1,6 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { BodyOf } from '#shared/records/index.ts';
 import { nullIfMissing, UserError } from '../../core/errors.ts';
 import { hashOf } from '../../core/ids.ts';
 import type { Transition, Version } from './version.ts';
@@ -8,10 +9,19 @@ const STEP_VERSION = 1;
 const LENGTH_BYTES = 4;
 const BATCH_BYTES = 2 ** 20;
 
+export type Mark = Omit<BodyOf<'checkpoint'>, 'type' | 'step' | 'fileCount' | 'paths'>;
+
+/** Enough to write the step's record in its chat, should Cass die before it does. */
+export interface StepOwner {
+  chat: string;
+  mark: Mark;
+}
+
 /** What one edit, command or restore did to the files. */
 export interface Step {
   id: string;
-  /** Commands: the journal's length when this one started. */
+  owner?: StepOwner;
+  /** Commands: when this one started, in epoch milliseconds. */
   startedAt?: number;
   /** In time order. A path comes twice when another step changed it in the middle of this one. */
   changes: Transition[];
@@ -93,7 +103,7 @@ export async function readStepFile(path: string, root: string): Promise<Step | n
       async load() {
         const content = await withFile(path, (file) => readAt(file, stored.offset, stored.size));
         if (content && hashOf(content) === stored.hash) return content;
-        throw new UserError(`The saved copy of ${name} is damaged or gone. Leave that file out to go on.`);
+        throw new UserError(`The saved copy of ${name} is damaged or gone, so nothing was written.`);
       },
     };
   return {

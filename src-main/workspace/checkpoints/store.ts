@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { tryLock } from '../../core/lock.ts';
 import type { Project } from '../../core/project.ts';
-import { explainFailure, writeAtomically } from '../files.ts';
+import { explainFailure } from '../files.ts';
 import { git } from '../git.ts';
 import { isInside, resolvePath } from '../paths.ts';
 import { collectGarbage } from './collect.ts';
@@ -13,15 +13,22 @@ import type { Begun } from './command-log.ts';
 import { Journal } from './journal.ts';
 import { RecorderThread } from './recorder-thread.ts';
 import type { Recorded } from './recorder.ts';
-import { findRepository, textOrNothing } from './repository.ts';
+import { ALWAYS_IGNORED, findRepository } from './repository.ts';
 import type { Step } from './step-file.ts';
 import { rollBack, transact } from './transaction.ts';
 
 const LOCK_POLL_MS = 5;
 const LOCK_PATIENCE_MS = 120_000;
+/** An unused baseline gives back its thread and watches. The next turn picks it up from its index. */
+const IDLE_MS = 15 * 60_000;
 const COLLECT_EVERY_MS = 3_600_000;
 /** Garbage is also collected each time that this share of the cap has been written. */
 const COLLECT_EVERY_SHARE = 1 / 64;
+
+export interface Recording {
+  save(): Promise<Recorded>;
+  forget(): Promise<void>;
+}
 
 /** One workspace's checkpoints, as this process sees them. */
 export class CheckpointStore {
@@ -33,6 +40,8 @@ export class CheckpointStore {
   #queue: Promise<unknown> = Promise.resolve();
   #collecting: Promise<void> = Promise.resolve();
   #uncollected = 0;
+  #recordings = 0;
+  #idle?: NodeJS.Timeout;
 
   constructor(
     private readonly project: Project,
@@ -44,6 +53,7 @@ export class CheckpointStore {
 
   async close(): Promise<void> {
     await Promise.all([this.#queue, this.#collecting]);
+    clearTimeout(this.#idle);
     await this.#baseline?.thread.stop();
   }
 
@@ -59,7 +69,11 @@ export class CheckpointStore {
 
   /** Resolves when the first copy of the project is complete. Rejects with why commands cannot be covered. */
   async baseline(): Promise<RecorderThread> {
-    if (this.#baseline && !this.#baseline.thread.failure) return this.#baseline.ready;
+    const failure = this.#baseline?.thread.failure;
+    // A project that is over a limit stays so. After any other failure, a new thread may do better.
+    if (failure instanceof UserError) throw failure;
+    this.#idle?.refresh();
+    if (this.#baseline && !failure) return this.#baseline.ready;
     const { root, engine } = this.project;
     if (this.project.closed) throw new UserError('the project is closed');
     if (dirname(root) === root || isInside(root, resolvePath(root, engine.env.HOME ?? homedir()))) {
@@ -71,46 +85,50 @@ export class CheckpointStore {
     const ready = this.#trackedButIgnored().then(async (tracked) => {
       const { leftOut, interrupted } = await thread.open(tracked);
       this.leftOut = leftOut;
-      if (interrupted) {
-        const recorded = await this.#exclusively(() => thread.end(interrupted.id));
-        await writeAtomically(
-          this.#orphanPath(interrupted.chat),
-          JSON.stringify({ ...interrupted, ...recorded }),
-        );
-      }
+      if (interrupted) await this.#exclusively(() => thread.end(interrupted));
+      clearTimeout(this.#idle);
+      this.#idle = setTimeout(
+        () => void (this.#recordings > 0 ? this.#idle?.refresh() : thread.stop()),
+        IDLE_MS,
+      ).unref();
       return thread;
     });
     this.#baseline = { thread, ready };
     return ready;
   }
 
-  /** Starts to record what happens to the files as a step, and gives the function that ends it. */
-  async record(command: Begun, thread: RecorderThread): Promise<() => Promise<Recorded>> {
+  /** Starts to record what happens to the files. Either method of the result must be called, once. */
+  async record(command: Begun, thread: RecorderThread): Promise<Recording> {
     await this.#exclusively(() => thread.begin(command));
-    return async () => {
-      const recorded = await this.#exclusively(() => thread.end(command.id));
-      this.#account(recorded.bytes);
-      return recorded;
+    this.#recordings++;
+    const finish = <Result>(task: () => Promise<Result>): Promise<Result> =>
+      this.#exclusively(task).finally(() => this.#recordings--);
+    return {
+      forget: () => finish(() => thread.forget(command.id)),
+      save: async () => {
+        const recorded = await finish(() => thread.end(command.id));
+        this.#account(recorded.bytes);
+        return recorded;
+      },
     };
-  }
-
-  /** The step of a command that Cass died under, for its chat to claim once. */
-  takeOrphan(chat: string): (Begun & Recorded) | undefined {
-    const text = textOrNothing(this.#orphanPath(chat));
-    if (!text) return undefined;
-    rmSync(this.#orphanPath(chat));
-    return JSON.parse(text) as Begun & Recorded;
-  }
-
-  #orphanPath(chat: string): string {
-    return join(this.#folder, `orphan-${chat}`);
   }
 
   async #trackedButIgnored(): Promise<string[]> {
     const { root, engine } = this.project;
     const top = findRepository(root)?.top;
-    if (!top || ![root, top].some((folder) => existsSync(join(folder, '.gitignore')))) return [];
-    const args = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+    if (
+      !top ||
+      ![join(root, '.gitignore'), join(top, '.gitignore'), join(root, 'node_modules')].some(existsSync)
+    )
+      return [];
+    const args = [
+      'ls-files',
+      '-z',
+      '--cached',
+      '--ignored',
+      '--exclude-standard',
+      ...[...ALWAYS_IGNORED].map((name) => `--exclude=${name}`),
+    ];
     const listed = await git(root, args, { env: engine.env }).catch(() => '');
     return listed.split('\0').filter(Boolean);
   }

@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { edit, restore, shell, treeOf } from '#testing/checkpoints.ts';
+import { writeFiles } from '#testing/scratch.ts';
 import { storeOf } from '../../changes/checkpoints.ts';
 import { currentVersion, versionOf } from './version.ts';
 
@@ -65,4 +66,35 @@ test.each(['index.json', 'pack'])("a baseline's damaged %s is rebuilt", async (n
   await shell(cass.chat, 'echo two > a');
   await restore(cass, { kind: 'undo' });
   expect(cass.read('a')).toBe('one');
+});
+
+test('bytes that rotted in a closed baseline are not trusted', async () => {
+  let cass = await startCass({ files: { a: 'one' } });
+  await shell(cass.chat, 'true');
+  const folder = join(cass.project.stateFolder, 'checkpoints', 'baseline-0');
+  await expect.poll(() => readdirSync(folder)).toContain('index.json');
+  await cass.engine.close();
+  // As for a file that was not fresh, and so is not read again.
+  const index = JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
+  index.rows[0][6] = statSync(join(cass.root, 'a')).ctimeMs;
+  writeFiles(folder, { 'index.json': JSON.stringify(index), pack: 'rot' });
+  cass = await cass.restart();
+  await shell(cass.chat, 'echo two > a');
+  await restore(cass, { kind: 'undo' });
+  expect(cass.read('a')).toBe('one');
+});
+
+test.each([
+  ['an edit', (chat) => edit(chat, { a: '3' })],
+  ['a command', (chat) => shell(chat, 'printf 3 > a')],
+])('%s whose record was never written gets it back', async (_name, step) => {
+  let cass = await startCass({ files: { a: '1' } });
+  await edit(cass.chat, { a: '2' });
+  const log = readFileSync(cass.chat.log.file.path);
+  await step(cass.chat);
+  await cass.engine.close();
+  writeFileSync(cass.chat.log.file.path, log);
+  cass = await cass.restart();
+  await restore(cass, { kind: 'undo' });
+  expect(cass.read('a')).toBe('2');
 });
