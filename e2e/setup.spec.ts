@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LAUNCHER } from '#testing/built-app.ts';
 import { startOllamaLibrary } from '#testing/ollama-library.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -118,4 +121,42 @@ test('cass check passes a sound set-up and names the line of a broken file', asy
     status: 1,
     stderr: expect.stringContaining('models.json, line 2'),
   });
+});
+
+test('cass setup keeps a typed key while a wrong address is put right', async ({ prepare }) => {
+  test.skip(process.platform !== 'linux', "The terminal comes from util-linux's `script`.");
+  const cass = await prepare({ configured: false });
+  const env = { ...cass.env, TERM: 'xterm', NODE: process.execPath, LAUNCHER };
+  const command = 'stty rows 50 cols 120; exec "$NODE" "$LAUNCHER" setup';
+  const terminal = spawn('script', ['-qec', command, '/dev/null'], { cwd: cass.root, env });
+  const exited = once(terminal, 'close');
+  let screen = '';
+  terminal.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
+  const [UP, DOWN, ERASE] = ['\x1B[A', '\x1B[B', '\x7F'];
+
+  try {
+    for (const [prompt, keys] of [
+      ['Which providers', `${UP} `],
+      ['Address', `${cass.model.url}/x`],
+      ['Name', ''],
+      ['API key', KEY],
+      ['What now', DOWN],
+      ['Address', ERASE.repeat(2)],
+      ['Name', ''],
+      ['API key', ''],
+      ['Type a model id', ''],
+    ]) {
+      await expect.poll(() => screen, { intervals: [20] }).toContain(prompt);
+      screen = '';
+      terminal.stdin.write(`${keys}\r`);
+    }
+    expect(await exited).toEqual([0, null]);
+  } finally {
+    terminal.kill();
+  }
+  expect(await cass.cli('run', 'Hello')).toMatchObject({ status: 0 });
+  expect(cass.model.requests.map(({ headers }) => headers.authorization)).toEqual([
+    `Bearer ${KEY}`,
+    `Bearer ${KEY}`,
+  ]);
 });

@@ -15,7 +15,7 @@ export default {
   async run(chat, args) {
     const scope = await scopeOf(chat.project);
     const words = args.split(/\s+/).filter((word) => word && word !== 'status');
-    const named = providerIn(scope, words[0]?.toLowerCase());
+    const named = providerIn(scope, words[0]);
     const [key, ...extra] = named ? words.slice(1) : words;
     // The words are not quoted back, since any of them may be the key.
     if (extra.length > 0)

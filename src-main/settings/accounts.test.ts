@@ -133,7 +133,7 @@ test("a check fails for the default provider's missing key, and only warns of an
     kind: 'openai-compatible',
     base_url: url,
     api_key: `$KEY_${id}`,
-    default_model: 'm',
+    default_model: 'scripted',
   }));
   const problemsWith = async (env) => {
     const cass = await startUnconfigured({

@@ -6,6 +6,8 @@ import type { Project } from '../core/project.ts';
 import { providerIn, type Scope } from './choice.ts';
 import { brokenFiles, filesOf } from './home-files.ts';
 import { keySourceOf, requireAccess } from './keys.ts';
+import { knownListing } from './listings.ts';
+import { findListed } from './model-info.ts';
 import { choose, resolveModel, resolveVisionModel } from './models.ts';
 import { configSchema, settingsSchema } from './schemas.ts';
 import { scopeOf } from './scope.ts';
@@ -78,6 +80,11 @@ async function checkModels(project: Project, scope: Scope, findings: Finding[]):
     },
     { level: 'ok', text: `Model ${info.ref}${from}, with a window of ${count(info.contextWindow, 'token')}` },
   );
+  const listing = await knownListing(engine, provider);
+  for (const id of new Set([info.id, ...provider.models])) {
+    if (listing.length > 0 && !findListed(listing, id))
+      findings.push({ level: 'warning', text: `${provider.name} does not list the model "${id}".` });
+  }
   const vision = await resolveVisionModel(project);
   if (vision) findings.push({ level: 'ok', text: `Vision model ${vision.info.ref}` });
 }

@@ -32,14 +32,23 @@ export interface Choice {
   id: string;
 }
 
-export function providerIn(scope: Scope, id: string | null | undefined): Provider | undefined {
-  return scope.providers.find((provider) => provider.id === id);
+/** Letter case matters only where it tells two items apart. */
+export function findById<Item extends { id: string }>(items: Item[], id: string): Item | undefined {
+  return (
+    items.find((item) => item.id === id) ?? items.find((item) => item.id.toLowerCase() === id.toLowerCase())
+  );
 }
 
-export function requireProvider(scope: Scope, id: string): Provider {
-  const provider = providerIn(scope, id) ?? providerIn(scope, id.toLowerCase());
+export function providerIn(scope: Scope, id: string | null | undefined): Provider | undefined {
+  return findById(scope.providers, id ?? '');
+}
+
+export function requireProvider(scope: Scope, id: string, namedIn?: string): Provider {
+  const provider = providerIn(scope, id);
   if (provider) return provider;
-  throw new UserError(`There is no provider called "${id}". Add it with /login or \`cass login\`.`);
+  throw new UserError(
+    `There is no provider called "${id}"${namedIn ? `, which ${namedIn} names` : ''}. Add it with /login or \`cass login\`.`,
+  );
 }
 
 /** Splits only on a known provider's id, since model names hold colons too. */
@@ -48,7 +57,7 @@ export function splitRef(scope: Scope, given: string): { provider?: Provider; id
   if (!ref) throw new UserError('The model name is empty. Give a name, or provider:model.');
   const [prefix = '', id] = ref.split(/:(.*)/s);
   if (id === undefined || OLLAMA_MISTRAL.test(ref)) return { id: ref };
-  const provider = providerIn(scope, prefix) ?? providerIn(scope, prefix.toLowerCase());
+  const provider = providerIn(scope, prefix);
   if (provider && !id) throw new UserError(`Name a model after "${ref}". /model lists them.`);
   if (provider) return { provider, id: id.trim() };
   if (scope.pastIds.includes(prefix))
@@ -62,9 +71,9 @@ export function splitRef(scope: Scope, given: string): { provider?: Provider; id
 }
 
 /** Undefined when nothing says whose model this is. */
-export function choiceFor(scope: Scope, { name, provider }: Omit<ModelName, 'from'>): Choice | undefined {
+export function choiceFor(scope: Scope, { name, provider, from }: ModelName): Choice | undefined {
   if (provider) {
-    const owner = requireProvider(scope, provider);
+    const owner = requireProvider(scope, provider, from);
     const isRef = name.startsWith(`${owner.id}:`) && !OLLAMA_MISTRAL.test(name);
     return { provider: owner, id: isRef ? name.slice(owner.id.length + 1) : name };
   }

@@ -7,6 +7,7 @@ import { UserError } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
 import { perOwner } from '../core/owner.ts';
 import { listModels } from '../providers/discovery.ts';
+import { ModelError } from '../providers/model.ts';
 import type { Endpoint } from '../providers/presets.ts';
 import { writeAtomically } from '../workspace/files.ts';
 import { readJsonFile } from './json-file.ts';
@@ -16,6 +17,7 @@ import { version } from './schemas.ts';
 
 const BRIEF_MS = 1500;
 const PATIENT_MS = 15_000;
+const RETRY_MS = 10_000;
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 
@@ -25,35 +27,40 @@ interface Listing {
   models: ModelFacts[];
 }
 
-const listingsOf = perOwner((_engine: Engine) => new Map<string, Promise<ModelFacts[]>>());
+interface Known {
+  models: Promise<ModelFacts[]>;
+  expires: number;
+}
 
-/** What the server says of its models. It is asked once a run at most, and briefly. Never rejects. */
+const listingsOf = perOwner((_engine: Engine) => new Map<string, Known>());
+
+/** What the server says of its models. It is asked briefly, and once it has answered, not again. Never rejects. */
 export function knownListing(engine: Engine, provider: Provider): Promise<ModelFacts[]> {
   const listings = listingsOf(engine);
   const path = cachePath(engine, provider);
-  const known = listings.get(path);
-  if (known) return known;
+  const held = listings.get(path);
+  if (held && Date.now() < held.expires) return held.models;
 
   const saved = readSaved(path);
-  if (saved && Date.now() - saved.at < lifetimeOf(provider, saved)) {
-    listings.set(path, Promise.resolve(saved.models));
-    return Promise.resolve(saved.models);
-  }
-  const asked = endpointOf(engine, provider).then(
-    (endpoint) =>
-      askForModels(engine, endpoint, BRIEF_MS).then(
-        (models) => save(engine, provider, models),
-        // A local server may be started a moment later, and its window matters most.
-        () => (provider.preset?.local ? giveUp() : save(engine, provider, saved?.models ?? [])),
-      ),
-    giveUp,
-  );
-  function giveUp(): ModelFacts[] {
-    listings.delete(path);
-    return saved?.models ?? [];
-  }
-  listings.set(path, asked);
-  return asked;
+  const fallback = saved?.models ?? [];
+  const known: Known = { models: Promise.resolve(fallback), expires: Infinity };
+  listings.set(path, known);
+  if (saved && Date.now() - saved.at < lifetimeOf(provider, saved)) return known.models;
+
+  // The server may be started, or its key set, a moment from now.
+  const askAgainSoon = (): ModelFacts[] => {
+    known.expires = Date.now() + RETRY_MS;
+    return fallback;
+  };
+  const ask = (endpoint: Endpoint): Promise<ModelFacts[]> =>
+    askForModels(engine, endpoint).then(
+      (models) => save(engine, provider, models),
+      (error: unknown) => {
+        const mayPass = error instanceof ModelError && ['passing', 'auth'].includes(error.failure);
+        return mayPass || provider.preset?.local ? askAgainSoon() : save(engine, provider, fallback);
+      },
+    );
+  return (known.models = endpointOf(engine, provider).then(ask, askAgainSoon));
 }
 
 /** Makes the next `knownListing` look again. */
@@ -68,7 +75,7 @@ export async function freshListing(
   typedKey?: string,
 ): Promise<ModelFacts[]> {
   const models = await askForModels(engine, await endpointOf(engine, provider, typedKey), PATIENT_MS);
-  listingsOf(engine).set(cachePath(engine, provider), Promise.resolve(models));
+  listingsOf(engine).set(cachePath(engine, provider), { models: Promise.resolve(models), expires: Infinity });
   return save(engine, provider, models);
 }
 

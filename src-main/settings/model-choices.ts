@@ -78,14 +78,17 @@ export async function overrideModel(
   const choice = await choose(await scopeOf(project), ref);
   const { provider, id } = choice;
   const { models, settings } = filesOf(engine);
-  if (contextWindow !== (modelEntryOf(engine, choice)?.context_length ?? undefined)) {
+  const before = modelEntryOf(engine, choice);
+  if (contextWindow !== (before?.context_length ?? undefined)) {
     if (provider.source === 'run')
       throw new UserError(
         `${provider.name} is not a saved provider. Pass --context-window, or add it with /login.`,
       );
     ensureListed(engine, provider);
     models.update((file) => {
-      const entry = file.models.find((model) => model.provider === provider.id && model.id === id);
+      const entry = file.models.find(
+        (model) => model.provider === before?.provider && model.id === before.id,
+      );
       if (entry) entry.context_length = contextWindow;
       else file.models.push({ id, provider: provider.id, context_length: contextWindow });
     });

@@ -2,7 +2,7 @@ import type { ModelFacts, ModelInfo } from '#shared/models.ts';
 import { EFFORTS, type Effort } from '#shared/options.ts';
 import type { Engine } from '../core/engine.ts';
 import { lookUpModel } from '../providers/catalogue.ts';
-import { refOf, type Choice } from './choice.ts';
+import { findById, refOf, type Choice } from './choice.ts';
 import { filesOf } from './home-files.ts';
 import { knownListing } from './listings.ts';
 import type { ModelEntry } from './schemas.ts';
@@ -12,12 +12,10 @@ const DEFAULT_WINDOW = 128_000;
 const DEFAULT_OLLAMA_WINDOW = 32_768;
 
 export function modelEntryOf(engine: Engine, { provider, id }: Choice): ModelEntry | undefined {
-  const named = filesOf(engine).models.value.models.filter((model) => model.id === id);
+  const { models } = filesOf(engine).models.value;
+  const own = models.filter((model) => model.provider.toLowerCase() === provider.id.toLowerCase());
   // An address from a flag or a variable has no entries of its own.
-  return (
-    named.find((model) => model.provider === provider.id) ??
-    (provider.source === 'run' ? named[0] : undefined)
-  );
+  return findById(own, id) ?? (provider.source === 'run' ? findById(models, id) : undefined);
 }
 
 /** Each fact comes from `models.json`, else the server's list, else the bundled catalogue. */
@@ -28,10 +26,11 @@ export async function describeModel(
 ): Promise<ModelInfo> {
   const { provider, id } = choice;
   const entry = modelEntryOf(engine, choice);
-  const listed = findListed(await knownListing(engine, provider), id);
   const { preset, protocol, codex } = provider;
   // A local model's window is whatever its server was given, not what its maker offers.
-  const catalogued = preset?.local ? undefined : await lookUpModel(preset?.id, id);
+  const lookUp = preset?.local ? undefined : lookUpModel(preset?.id, id);
+  const [listing, catalogued] = await Promise.all([knownListing(engine, provider), lookUp]);
+  const listed = findListed(listing, id);
   const fact = <Name extends keyof ModelFacts>(name: Name): ModelFacts[Name] | undefined =>
     listed?.[name] ?? catalogued?.[name];
   const defaultWindow = protocol === 'ollama' ? DEFAULT_OLLAMA_WINDOW : DEFAULT_WINDOW;

@@ -96,6 +96,17 @@ describe('the default model', () => {
     expect(await cass.call('models.current', { chat: cass.chat.id })).toBeNull();
   });
 
+  test('and its entry in models.json are found in any letter case', async () => {
+    const cass = await startUnconfigured({
+      home: {
+        'config.json': { default_provider: 'mine', default_model: 'coder' },
+        'providers.json': { providers: [entry('Mine', (await startServer()).url)] },
+        'models.json': { models: [{ id: 'Coder', provider: 'MINE', context_length: 9000 }] },
+      },
+    });
+    expect(await infoOf(cass)).toMatchObject({ ref: 'Mine:coder', contextWindow: 9000 });
+  });
+
   test('changes when a file is edited by hand', async () => {
     const cass = await startUnconfigured({ home: { 'config.json': { default_model: 'one' } } });
     writeHome(cass, 'providers.json', { providers: [entry('mine', cass.model.url)] });
@@ -156,6 +167,21 @@ describe('the context window', () => {
     await Promise.all([infoOf(cass), infoOf(cass)]);
     expect((await infoOf(await cass.restart())).contextWindow).toBe(status === 200 ? 7000 : 128_000);
     expect(asked).toBe(1);
+  });
+
+  test('is asked for again after a server that was still starting', async () => {
+    const statuses = [503, 200];
+    const baseUrl = await serve((_, response) => {
+      response
+        .writeHead(statuses.shift())
+        .end(JSON.stringify({ data: [{ id: 'scripted', context_length: 7000 }] }));
+    });
+    const cass = await startCass({ flags: { baseUrl } });
+    expect([await infoOf(cass), await infoOf(cass)]).toMatchObject([
+      { contextWindow: 128_000 },
+      { contextWindow: 128_000 },
+    ]);
+    expect((await infoOf(await cass.restart())).contextWindow).toBe(7000);
   });
 
   test('does not wait for a server that never lists its models', async () => {

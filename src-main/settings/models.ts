@@ -55,7 +55,10 @@ export async function currentModel({ project, options }: ModelUser): Promise<Mod
 }
 
 export async function choose(scope: Scope, ref?: string): Promise<Choice> {
-  const choice = ref === undefined ? await defaultChoice(scope) : await chooseNamed(scope, { name: ref });
+  const choice =
+    ref === undefined
+      ? await defaultChoice(scope)
+      : await chooseNamed(scope, { name: ref, from: 'the chat' });
   if (choice) return choice;
   throw new UserError(
     'No model is set up yet. Add one with /login or `cass setup`, or pass --base-url and --model.',
@@ -94,7 +97,7 @@ async function codexModel(engine: Engine): Promise<string | undefined> {
   }
 }
 
-async function chooseNamed(scope: Scope, model: Omit<ModelName, 'from'>): Promise<Choice> {
+async function chooseNamed(scope: Scope, model: ModelName): Promise<Choice> {
   const choice = choiceFor(scope, model);
   if (choice) return choice;
 

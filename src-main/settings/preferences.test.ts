@@ -81,7 +81,8 @@ describe.each([
     const path = join(cass.home, name);
     writeFiles(cass.home, { [name]: content });
 
-    expect(await cass.call('settings.get', {})).toEqual(DEFAULT_PREFERENCES);
+    const defaultMode = name === 'config.json' ? 'read-only' : 'workspace-edit';
+    expect(await cass.call('settings.get', {})).toEqual({ ...DEFAULT_PREFERENCES, defaultMode });
     expect((await cass.call('settings.status', { chat: cass.chat.id })).broken).toMatchObject([{ path }]);
     const [finding] = await checkSetup(cass.project);
     expect(finding.text).toContain(path + message);

@@ -21,6 +21,8 @@ export function preferencesOf(engine: Engine): Preferences {
       (spec.configKey ? config[spec.configKey] : settings[name]) ?? spec.default,
     ]),
   ) as unknown as Preferences;
+  // The file may ask for read-only, and a chat keeps the mode that it starts with.
+  if (files.config.problem) preferences.defaultMode = 'read-only';
   if (config.default_reasoning_effort || !config.default_model) return preferences;
   const model = files.models.value.models.find(({ id }) => id === config.default_model);
   return { ...preferences, defaultEffort: model?.reasoning?.default_effort ?? preferences.defaultEffort };

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { ModelOverrides as Overrides } from '#shared/contract/settings.ts';
 import type { ModelInfo } from '#shared/models.ts';
 import { call, useRequest } from '../engine/index.ts';
-import { Button, Loaded, Select, TextField, toast } from '../ui/index.ts';
+import { Button, Loaded, Select, TextField } from '../ui/index.ts';
 import { parseNumber } from './preference-text.ts';
 
 type Texts = Record<'window' | 'input' | 'cached' | 'output', string>;
@@ -54,7 +54,6 @@ function OverridesForm({
   const save = useMutation({
     mutationFn: async () =>
       call('models.override', { project, ref: info.ref, overrides: overridesOf(texts) }),
-    onSuccess: () => toast(`Saved for ${info.name}`),
   });
   const field = (name: keyof Texts, label: string, placeholder?: string): ReactNode => (
     <TextField

@@ -69,6 +69,8 @@ function Preference({
 }): ReactNode {
   const { label, help, control } = spec;
   const [error, setError] = useState<string>();
+  const sandbox = useRequest('permissions.sandbox', {}, { enabled: name === 'sandbox' }).data;
+  const obstacle = name === 'sandbox' ? sandbox?.problem : undefined;
   /** What is being typed, until it is saved. */
   const [text, setText] = useState<string>();
   const save = async (read: () => unknown): Promise<void> => {
@@ -94,7 +96,7 @@ function Preference({
   } else if (control.type === 'choice') {
     const options = control.choices.map((choice) => ({
       value: choice,
-      label: choice.replace(/^./, (first) => first.toUpperCase()).replace(/(?<!Read)-/, ' '),
+      label: choice.replace(/^./, (first) => first.toUpperCase()),
     }));
     field = (
       <Segmented
@@ -125,7 +127,7 @@ function Preference({
     );
   }
   return (
-    <SettingRow label={label} help={help} error={error}>
+    <SettingRow label={label} help={obstacle ? `${help} ${obstacle}` : help} error={error}>
       {field}
     </SettingRow>
   );

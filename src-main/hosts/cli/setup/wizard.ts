@@ -69,7 +69,7 @@ export async function runLogout(project: Project): Promise<void> {
   if (saved.length === 0) return outro('No provider is saved.');
   const options = saved.map(({ id, name, key }) => ({ value: id, label: name, hint: describeKey(key) }));
   const ids = await ask(multiselect({ message: 'Which ones? Space selects, Enter goes on.', options }));
-  const message = `Remove ${count(ids.length, 'provider')}, with their models and saved keys?`;
+  const message = `Remove ${count(ids.length, 'provider')}, with the models and keys saved there?`;
   if (!(await ask(confirm({ message })))) return outro('Nothing was changed.');
   for (const id of ids) log.success(await removeProvider(project, id));
   outro('Done.');
@@ -112,8 +112,9 @@ async function askAccess(draft: ProviderDraft, provider?: ProviderInfo): Promise
   if (!provider)
     name = await ask(text({ message: 'Name', initialValue: name || URL.parse(baseUrl.trim())?.hostname }));
   if (!provider?.local && provider?.key.type !== 'codex') {
-    const current = provider ? describeKey(provider.key) : 'No key';
-    key = await ask(password({ message: `API key or $VARIABLE (Enter leaves it as is: ${current})` }));
+    const current = key ? 'What you typed' : describeKey(provider?.key ?? { type: 'missing' });
+    key =
+      (await ask(password({ message: `API key or $VARIABLE (Enter leaves it as is: ${current})` }))) || key;
   }
   return { ...draft, name, baseUrl, key };
 }
