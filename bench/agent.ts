@@ -24,7 +24,14 @@ export function cassOptions(modelUrl: string): string[] {
 
 export const cass: Agent = {
   name: 'Cass',
-  headless: (url, prompt) => [process.execPath, LAUNCHER, 'run', '--full-access', ...cassOptions(url), prompt],
+  headless: (url, prompt) => [
+    process.execPath,
+    LAUNCHER,
+    'run',
+    '--full-access',
+    ...cassOptions(url),
+    prompt,
+  ],
   serve: (url) => [process.execPath, LAUNCHER, 'serve', ...cassOptions(url)],
   read: (path) => ({ name: 'read_file', input: { path } }),
   edit: (path, from, to) => ({ name: 'edit_file', input: { path, old_string: from, new_string: to } }),

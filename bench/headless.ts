@@ -68,7 +68,8 @@ export function measureTask(agent: Agent, fileCount: number): Promise<Figures> {
       assert.ok(readFileSync(join(stage.root, sourcePath(index)), 'utf8').includes(`new_${index}_`));
     }
 
-    const stepTime = (place: number): number => median(timings.steps.filter((_, index) => index % 4 === place));
+    const stepTime = (place: number): number =>
+      median(timings.steps.filter((_, index) => index % 4 === place));
     const { requests } = stage.model;
     return {
       'Spawn to first request, ms': timings.firstRequest,
@@ -87,5 +88,8 @@ export function measureTask(agent: Agent, fileCount: number): Promise<Figures> {
 /** Only a request that starts with all of the last one can use the provider's prompt cache. */
 function shareExtending(requests: ScriptedRequest[]): number {
   const texts = requests.map(({ body }) => JSON.stringify([body.tools, body.messages]).slice(0, -2));
-  return texts.filter((text, index) => index > 0 && text.startsWith(texts[index - 1] ?? '')).length / (texts.length - 1);
+  return (
+    texts.filter((text, index) => index > 0 && text.startsWith(texts[index - 1] ?? '')).length /
+    (texts.length - 1)
+  );
 }

@@ -12,10 +12,14 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const files = readdirSync(new URL('scenarios', import.meta.url));
-const chosen = files.filter((file) => positionals.length === 0 || positionals.some((name) => file.includes(name)));
+const chosen = files.filter(
+  (file) => positionals.length === 0 || positionals.some((name) => file.includes(name)),
+);
 if (chosen.length === 0) throw new Error(`No scenario has that name. There are: ${files.join(', ')}.`);
 
-console.log(`Medians of ${values.runs}. Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`);
+console.log(
+  `Medians of ${values.runs}. Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`,
+);
 for (const file of chosen) {
   const scenario = ((await import(`./scenarios/${file}`)) as { default: Scenario }).default;
   const results = AGENTS.map((agent) => ({ agent, runs: [] as Figures[] }));

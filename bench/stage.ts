@@ -19,12 +19,21 @@ export function sourcePath(index: number): string {
 }
 
 function sourceText(index: number): string {
-  const helpers = Array.from({ length: 20 }, (_, line) => `export const helper${line} = (x) => x + ${line};\n`);
+  const helpers = Array.from(
+    { length: 20 },
+    (_, line) => `export const helper${line} = (x) => x + ${line};\n`,
+  );
   return `export const value = 'old_${index}_';\n${helpers.join('')}`;
 }
 
-export async function onStage<Result>(fileCount: number, use: (stage: Stage) => Promise<Result>): Promise<Result> {
-  const sources = Array.from({ length: fileCount }, (_, index) => [sourcePath(index), sourceText(index)] as const);
+export async function onStage<Result>(
+  fileCount: number,
+  use: (stage: Stage) => Promise<Result>,
+): Promise<Result> {
+  const sources = Array.from(
+    { length: fileCount },
+    (_, index) => [sourcePath(index), sourceText(index)] as const,
+  );
   const scratch = makeScratch({ files: Object.fromEntries(sources), git: true });
   const model = await startScriptedModel();
   const env = isolatedEnvironment(scratch);

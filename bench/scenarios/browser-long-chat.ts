@@ -25,7 +25,9 @@ async function makeChat(stage: Stage, agent: Agent, turns: number): Promise<stri
       parent = `${record.id}-${copy}`;
     }
   }
-  const file = readdirSync(stage.home, { recursive: true, encoding: 'utf8' }).find((path) => path.endsWith(`${id}.jsonl`));
+  const file = readdirSync(stage.home, { recursive: true, encoding: 'utf8' }).find((path) =>
+    path.endsWith(`${id}.jsonl`),
+  );
   appendFileSync(join(stage.home, file ?? ''), lines);
   return id;
 }

@@ -28,8 +28,15 @@ export default {
       // The model awaits `hold` right after its last piece, which is when `then` gets called.
       const lastPieceAt = new Promise<number>((sent) => {
         // oxlint-disable-next-line unicorn/no-thenable
-        const hold = { then: (goOn: () => void) => [sent(performance.now()), goOn()] } as unknown as Promise<void>;
-        stage.model.reply({ text: markdownOf(60_000) + LAST_WORDS, pieceSize: 16, piecesPerSecond: 1000, hold });
+        const hold = {
+          then: (goOn: () => void) => [sent(performance.now()), goOn()],
+        } as unknown as Promise<void>;
+        stage.model.reply({
+          text: markdownOf(60_000) + LAST_WORDS,
+          pieceSize: 16,
+          piecesPerSecond: 1000,
+          hold,
+        });
       });
       await composer.fill('Explain the parser.');
       await page.evaluate(COUNT_LONG_TASKS);

@@ -30,6 +30,8 @@ export default {
     ...(await measureStart('Cass', (stage) =>
       launchElectron(stage, [CHECKOUT, ...cassOptions(stage.model.url), stage.root]),
     )),
-    ...(await measureStart('Bare', launchBrowser, (page) => page.setContent('<textarea aria-label="Message">'))),
+    ...(await measureStart('Bare', launchBrowser, (page) =>
+      page.setContent('<textarea aria-label="Message">'),
+    )),
   }),
 } satisfies Scenario;
