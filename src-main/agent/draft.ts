@@ -11,6 +11,8 @@ export interface FileChange {
   path: string;
   before: Buffer | null;
   after: Buffer | null;
+  /** For a new file. */
+  mode?: number;
 }
 
 export function sameContent(a: Buffer | null, b: Buffer | null): boolean {
@@ -36,15 +38,18 @@ export class ChangeDraft {
   async compose<Result>(
     propose: (draft: Draft) => Promise<Result>,
   ): Promise<{ result: Result; paths: string[] }> {
-    const writes = new Map<FileChange, Buffer | null>();
+    const writes = new Map<FileChange, Pick<FileChange, 'after' | 'mode'>>();
     const result = await propose({
       read: async (path) => {
         const file = await this.#load(path);
-        return writes.has(file) ? (writes.get(file) ?? null) : file.after;
+        return (writes.get(file) ?? file).after;
       },
-      write: async (path, content) => void writes.set(await this.#load(path), content),
+      write: async (path, after, mode) => {
+        const file = await this.#load(path);
+        writes.set(file, { after, mode: mode ?? (writes.get(file) ?? file).mode });
+      },
     });
-    for (const [file, content] of writes) file.after = content;
+    for (const [file, written] of writes) Object.assign(file, written);
     return { result, paths: [...writes.keys()].map(({ path }) => path) };
   }
 

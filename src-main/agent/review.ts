@@ -73,11 +73,11 @@ async function show(
 async function applyAnswer({ project }: Chat, files: FileChange[], answer: Answer): Promise<FileChange[]> {
   const decisions = new Map(answer.files?.map(({ path, text }) => [path, text]));
   const accepted: FileChange[] = [];
-  for (const { path, before, after } of files) {
+  for (const { path, before, after, mode } of files) {
     const text = decisions.get(displayPath(project.root, path));
     if (text === null) continue;
     const chosen = text === undefined ? after : await rewriteText(before ?? after, text);
-    if (!sameContent(before, chosen)) accepted.push({ path, before, after: chosen });
+    if (!sameContent(before, chosen)) accepted.push({ path, before, after: chosen, mode });
   }
   return accepted;
 }
@@ -97,7 +97,7 @@ async function mergeWithDisk(files: ReviewedFile[]): Promise<ReviewedFile[] | un
     const warning = clean
       ? 'This file changed on disk during the review. The proposal now builds on that change.'
       : 'This file changed on disk during the review, in the same lines. Resolve the marked conflicts before you approve.';
-    merged.push({ path: file.path, before: current, after: content, warning, conflict: !clean });
+    merged.push({ ...file, before: current, after: content, warning, conflict: !clean });
   }
   return moved ? merged : undefined;
 }

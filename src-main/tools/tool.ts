@@ -24,7 +24,8 @@ export interface ToolOutput extends Pick<BodyOf<'result'>, 'text' | 'summary' | 
 /** The files as they will be once the change lands. Paths are as the model gave them. Null is no file. */
 export interface Draft {
   read(path: string): Promise<Buffer | null>;
-  write(path: string, content: Buffer | null): Promise<void>;
+  /** `mode` is for a file that does not exist yet. */
+  write(path: string, content: Buffer | null, mode?: number): Promise<void>;
 }
 
 interface ToolBase<Input> {
