@@ -27,8 +27,8 @@ export default {
 
       // The model awaits `hold` right after its last piece, which is when `then` gets called.
       const lastPieceAt = new Promise<number>((sent) => {
-        // oxlint-disable-next-line unicorn/no-thenable
         const hold = {
+          // oxlint-disable-next-line unicorn/no-thenable
           then: (goOn: () => void) => [sent(performance.now()), goOn()],
         } as unknown as Promise<void>;
         stage.model.reply({
