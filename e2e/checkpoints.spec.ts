@@ -26,9 +26,9 @@ test('headless, /undo takes back a command, and a conflict writes nothing and ex
 
 test('a command that Cass is killed under can still be undone', async ({ prepare }) => {
   const cass = await prepare({ files: { a: '1\n', b: 'b\n' }, args: ['--full-access'] });
-  cass.model.reply(shell('echo 2 > a'), shell('echo 3 > a; rm b; touch c; sleep 60'));
+  cass.model.reply(shell('echo 2 > a'), shell('echo 3 > a; rm b; mkdir c; touch c/f; sleep 60'));
   const running = cass.start('run', '--json', 'Go');
-  await expect.poll(() => existsSync(join(cass.root, 'c'))).toBe(true);
+  await expect.poll(() => existsSync(join(cass.root, 'c/f'))).toBe(true);
   running.child.kill('SIGKILL');
   const chat = chatOf(await running.finished);
 

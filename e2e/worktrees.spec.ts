@@ -53,7 +53,7 @@ test('two worktree chats run at once, and both are merged', async ({ launch }) =
   await button(dialog, 'Merge').click();
   await expect(bar).toContainText('Nothing to merge');
 
-  await page.getByText('Name line five', { exact: true }).click();
+  await page.getByRole('button', { name: /^Name line five/ }).click();
   await expect(bar).toContainText('2 files to merge');
   await button(bar, 'Merge').click();
   await expect(dialog).toContainText('merged');
@@ -67,6 +67,6 @@ test('two worktree chats run at once, and both are merged', async ({ launch }) =
   await button(dialog, 'Remove worktree').click();
   await expect(button(page, 'Work in a worktree')).toBeVisible();
   expect(runGit(cass.root, 'worktree', 'list').trim().split('\n')).toHaveLength(2);
-  await page.getByText('Name line five', { exact: true }).click();
+  await page.getByRole('button', { name: /^Name line five/ }).click();
   await expect(page.getByText('worktree was removed')).toBeVisible();
 });

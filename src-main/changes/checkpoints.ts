@@ -22,8 +22,8 @@ const SHOW_WAIT_AFTER_MS = 150;
 
 export interface Change {
   label: string;
-  /** Paths are real. */
-  files: { path: string; before: Buffer | null; after: Buffer | null }[];
+  /** Paths are real. `mode` is for a file that does not exist yet, such as one that is moved. */
+  files: { path: string; before: Buffer | null; after: Buffer | null; mode?: number }[];
 }
 
 export const storeOf = perOwner((project: Project) => {
@@ -59,8 +59,8 @@ export async function writeChange(
 ): Promise<void> {
   await recoverChat(chat, signal);
   const id = newId();
-  const changes = files.map(({ path, before, after }): Transition => {
-    const mode = (before && statPath(path)?.mode) ?? constants.S_IFREG | (0o666 & ~process.umask());
+  const changes = files.map(({ path, before, after, mode: given }): Transition => {
+    const mode = (before && statPath(path)?.mode) ?? given ?? constants.S_IFREG | (0o666 & ~process.umask());
     return { path, before: before && versionOf(before, mode), after: after && versionOf(after, mode) };
   });
   const paths = files.map(({ path }) => path);

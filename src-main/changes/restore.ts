@@ -66,8 +66,9 @@ async function planReversal(chat: Chat, checkpoint: Checkpoint): Promise<Plan> {
   const { label, kind, isRedo, leftHead } = checkpoint;
   const redoes = kind === 'restore' && !isRedo;
   const undone = /^(?:Undo|Redo): (.*)/s.exec(label)?.[1];
-  const verb = redoes && undone ? 'Redo' : 'Undo';
-  const intent = await takingBack(chat, [checkpoint], `${verb}: ${undone ?? oneLine(label)}`, verb);
+  const verb = redoes ? 'Redo' : 'Undo';
+  const subject = undone ?? (redoes ? `what "${oneLine(label)}" took back` : oneLine(label));
+  const intent = await takingBack(chat, [checkpoint], `${verb}: ${subject}`, verb);
   return Plan.make(chat, {
     ...intent,
     mark: { ...intent.mark, isRedo: redoes || undefined },

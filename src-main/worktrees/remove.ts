@@ -16,9 +16,10 @@ export async function removeWorktree(chat: Chat, evenUnmerged: boolean): Promise
   const { folder, repository, checkout, branch, base } = worktree;
   await chat.work(async () => {
     const { changes, nested } = await unmergedWork(chat, worktree);
-    if (nested[0]) {
+    const [inner] = [...nested, ...(await checkedOutSubmodules(chat, worktree))];
+    if (inner) {
       throw new UserError(
-        `${join(checkout, nested[0])} is a git repository of its own. Move it out or delete it first.`,
+        `${join(checkout, inner)} is a git repository of its own, which Cass cannot keep. Move it out, delete it or deinit it first.`,
       );
     }
     if (changes.length > 0 && !evenUnmerged) {
@@ -46,6 +47,15 @@ export async function releaseWorktree(chat: Chat): Promise<void> {
   if (!worktree) return;
   if (existsSync(worktree.checkout)) await removeWorktree(chat, false);
   await rm(worktree.folder, { recursive: true, force: true });
+}
+
+async function checkedOutSubmodules({ engine }: Chat, { checkout }: Worktree): Promise<string[]> {
+  const index = await gitIn(engine, checkout, ['ls-files', '--stage', '-z']);
+  return index
+    .split('\0')
+    .filter((entry) => entry.startsWith('160000 '))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    .filter((name) => existsSync(join(checkout, name, '.git')));
 }
 
 async function keepWork(

@@ -84,6 +84,20 @@ test('unmerged work is never removed unasked, and stays on a branch even then', 
   expect(runGit(cass.root, 'show', `${keptOn}:untracked`, `${keptOn}~:a`)).toBe('loose2');
 });
 
+test('a repository inside the worktree, added to it or not, is never deleted with it', async () => {
+  const cass = await startCass({ git: true });
+  const { chat, root } = await inWorktree(cass);
+  const remove = () => cass.call('worktree.remove', { chat: chat.id, evenUnmerged: true });
+  await shell(
+    chat,
+    'git init -q inner; git -C inner -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m x',
+  );
+  await expect(remove()).rejects.toThrow(/repository of its own/);
+  await shell(chat, 'git add inner');
+  await expect(remove()).rejects.toThrow(/repository of its own/);
+  expect(existsSync(join(root, 'inner/.git'))).toBe(true);
+});
+
 test('a merged worktree leaves nothing behind in git', async () => {
   const cass = await startCass({ git: true });
   const { chat, merge } = await inWorktree(cass);

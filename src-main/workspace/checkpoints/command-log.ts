@@ -1,6 +1,6 @@
 import { appendFileSync, futimesSync, lstatSync, openSync, statSync, ftruncateSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Kept } from './pack.ts';
 import { textOrNothing } from './repository.ts';
 import type { StepOwner } from './step-file.ts';
@@ -120,4 +120,21 @@ export function changesDuring(
     if (isOurs && (after || stats.isDirectory())) changes.set(path, { before, after });
   }
   return changes;
+}
+
+/** The folders that came into being with the command's new files. Paths are absolute. */
+export function foldersMadeDuring(
+  { startedAt }: Interrupted,
+  root: string,
+  files: Iterable<string>,
+): string[] {
+  const made = new Set<string>();
+  for (const file of files) {
+    for (let folder = posix.dirname(file); folder !== '.'; folder = posix.dirname(folder)) {
+      const path = join(root, folder);
+      if (made.has(path) || lstatSync(path).birthtimeMs < startedAt - TICK_MS) break;
+      made.add(path);
+    }
+  }
+  return [...made];
 }

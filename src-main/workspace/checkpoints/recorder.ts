@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { hashOf } from '../../core/ids.ts';
 import { Baseline, FILE_LIMIT_MB, type BaselineOptions, type Entry, type Uncovered } from './baseline.ts';
-import { changesDuring, CommandLog, type Begun } from './command-log.ts';
+import { changesDuring, CommandLog, foldersMadeDuring, type Begun } from './command-log.ts';
 import type { Journal } from './journal.ts';
 import { Pack, type Kept } from './pack.ts';
 import { describeHead } from './repository.ts';
@@ -28,6 +28,8 @@ interface Recording extends Begun {
   position: number;
   head: string;
   overlapped: boolean;
+  /** Only after a crash, when `changes` knows of files alone. */
+  madeFolders?: string[];
   changes: Map<string, { before?: Entry; after?: Entry }>;
 }
 
@@ -88,7 +90,18 @@ export class Recorder {
     const { id, startedAt, position, head } = cut;
     const owner = cut.owner && { ...cut.owner, mark: { ...cut.owner.mark, caveats: [INTERRUPTED] } };
     const changes = changesDuring(cut, this.options.root, new Map(this.#baseline.files()));
-    this.#recordings.set(id, { id, owner, startedAt, position, head, overlapped: false, changes });
+    const created = [...changes].filter(([, { before, after }]) => after && !before).map(([path]) => path);
+    const madeFolders = foldersMadeDuring(cut, this.options.root, created);
+    this.#recordings.set(id, {
+      id,
+      owner,
+      startedAt,
+      position,
+      head,
+      overlapped: false,
+      changes,
+      madeFolders,
+    });
     return { leftOut, interrupted: id };
   }
 
@@ -154,13 +167,13 @@ export class Recorder {
   }
 
   #describe(id: string, recording: Recording, others: Step[]): { step: Step; missed: [string, Uncovered][] } {
-    const { startedAt, owner } = recording;
+    const { startedAt, owner, madeFolders = [] } = recording;
     const step: Step = {
       id,
       owner,
       startedAt,
       changes: [],
-      madeFolders: [],
+      madeFolders,
       removedFolders: [],
       caveats: [],
     };
