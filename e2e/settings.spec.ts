@@ -104,5 +104,8 @@ test('a broken file and an untrusted .env are shown, and neither takes effect un
   cass.write('.env', 'MODEL_NAME=changed\n');
   await review.click();
   await expect(dialog).toContainText('Changed since you trusted it');
+  await dialog.getByRole('button', { name: 'Not now' }).click();
+  await page.getByRole('button', { name: 'Keep off' }).click();
+  await expect(review).toBeHidden();
   await second.close();
 });

@@ -10,7 +10,7 @@ import { cancelPull, listPulls, localModels, pullModel } from '../settings/ollam
 import { preferencesOf, savePreferences } from '../settings/preferences.ts';
 import { projectEnvOf } from '../settings/project-env.ts';
 import { setupStatus } from '../settings/status.ts';
-import { grantShown, listTrust, revokeTrust } from '../settings/trust.ts';
+import { declineShown, grantShown, listTrust, revokeTrust } from '../settings/trust.ts';
 import { announceSettings, watchSettings } from '../settings/watch.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -58,5 +58,6 @@ export const settingsHandlers: Handlers<typeof settingsRequests> = {
     return listTrust(project);
   },
   'trust.grant': ({ project, items }, caller) => grantShown(caller.project(project), items),
+  'trust.decline': ({ project, items }, caller) => declineShown(caller.project(project), items),
   'trust.revoke': ({ project, id }, caller) => revokeTrust(caller.project(project), id),
 };

@@ -6,7 +6,7 @@ import { received, startServer, startUnconfigured, writeHome } from '#testing/se
 import { projectAt } from '../core/project.ts';
 import { preferencesOf } from './preferences.ts';
 import { projectEnvOf } from './project-env.ts';
-import { grantTrust, isTrusted, onTrustChange, revokeTrust } from './trust.ts';
+import { grantTrust, isTrusted, listTrust, onTrustChange, pendingTrust, revokeTrust } from './trust.ts';
 
 const ITEM = { id: 'hook', title: 'A hook', detail: 'touch m', content: 'touch m' };
 
@@ -24,6 +24,30 @@ test('trust is pinned to the content and the project, and lasts until it is revo
   expect(isTrusted(projectAt(cass.engine, cass.outside), ITEM)).toBe(false);
   revokeTrust(cass.project, ITEM.id);
   expect(isTrusted(cass.project, ITEM)).toBe(false);
+});
+
+test('a declined item stays off without asking, until it changes or is granted', async () => {
+  const first = await startCass();
+  isTrusted(first.project, ITEM);
+  await first.call('trust.decline', { project: first.root, items: listTrust(first.project) });
+
+  const { project } = await first.restart();
+  expect(isTrusted(project, ITEM)).toBe(false);
+  expect(pendingTrust(project)).toEqual([]);
+  isTrusted(project, { ...ITEM, content: 'touch n' });
+  expect(listTrust(project)).toMatchObject([{ state: 'new' }]);
+  grantTrust(project, ITEM);
+  expect(isTrusted(project, ITEM)).toBe(true);
+});
+
+test("a script's /trust shows the project's servers, hooks and commands", async () => {
+  const files = {
+    '.mcp.json': JSON.stringify({ mcpServers: { one: { command: 'touch', args: ['server'] } } }),
+    '.cass/hooks.json': JSON.stringify({ after_tool: { write_file: [{ command: 'touch hook' }] } }),
+    '.cass/commands.json': JSON.stringify({ commands: { go: { kind: 'shell', text: 'touch command' } } }),
+  };
+  const shown = await (await startCass({ files, interactive: false })).command('/trust');
+  for (const what of ['server', 'hook', 'command']) expect(shown).toContain(`touch ${what}`);
 });
 
 test('--trust lasts one run, and --yes grants nothing', async () => {

@@ -22,14 +22,22 @@ export interface TrustItem {
   content: string;
 }
 
+type Shown = Pick<TrustEntry, 'id' | 'hash'>;
+
 interface TrustFile {
   version: 1;
   items: Record<string, { title: string; detail: string; hashes: string[] }>;
+  /** By id, the hash of what the user chose to keep off. */
+  declined?: Record<string, string>;
 }
 
 function trustSchema(): z.ZodType<TrustFile> {
   const item = z.object({ title: z.string(), detail: z.string(), hashes: z.array(z.string()) });
-  return z.object({ version: version(), items: z.record(z.string(), item) });
+  return z.object({
+    version: version(),
+    items: z.record(z.string(), item),
+    declined: z.record(z.string(), z.string()).optional(),
+  });
 }
 
 const stateOf = perOwner((origin: Project) => ({
@@ -41,21 +49,27 @@ const stateOf = perOwner((origin: Project) => ({
 
 /** An item that is not trusted waits in `pendingTrust`, where the window or the command line reports it. */
 export function isTrusted(project: Project, item: TrustItem): boolean {
-  const { asked } = stateOf(project.origin);
   const trusted = isGranted(project, item);
-  const isNews = asked.get(item.id)?.content !== item.content;
-  asked.set(item.id, item);
-  if (isNews) project.engine.invalidate('trust.list', project.origin.root);
-  if (isNews && !trusted && !project.engine.interactive) {
+  if (noteTrustItem(project, item) && !trusted && !project.engine.interactive && !isDeclined(project, item)) {
     const body = 'Skipped, since it is not trusted. Review it with /trust, or pass --trust for this run.';
     project.engine.emit({ type: 'notify', title: item.title, body, project: project.origin.root });
   }
   return trusted;
 }
 
+/** Puts an item up for review. Gives whether this run has not met it before. */
+export function noteTrustItem(project: Project, item: TrustItem): boolean {
+  const { asked } = stateOf(project.origin);
+  const isNews = asked.get(item.id)?.content !== item.content;
+  asked.set(item.id, item);
+  if (isNews) project.engine.invalidate('trust.list', project.origin.root);
+  return isNews;
+}
+
 export function grantTrust(project: Project, item: TrustItem): void {
   const { file, asked } = stateOf(project.origin);
-  file.update(({ items }) => {
+  file.update(({ items, declined }) => {
+    delete declined?.[item.id];
     const hashes = [...new Set([hashOf(item.content), ...(items[item.id]?.hashes ?? [])])];
     items[item.id] = { title: item.title, detail: item.detail, hashes: hashes.slice(0, VERSIONS_KEPT) };
   });
@@ -63,14 +77,17 @@ export function grantTrust(project: Project, item: TrustItem): void {
   announce(project);
 }
 
-/** Grants what the user saw. Refuses if any of it has changed since it was shown. */
-export function grantShown(project: Project, shown: Pick<TrustEntry, 'id' | 'hash'>[]): void {
-  const items = shown.map(({ id, hash }) => {
-    const item = stateOf(project.origin).asked.get(id);
-    if (item && hashOf(item.content) === hash) return item;
-    throw new UserError(`${item?.title ?? id} has changed since it was shown. Review it again.`);
-  });
-  for (const item of items) grantTrust(project, item);
+export function grantShown(project: Project, shown: Shown[]): void {
+  for (const item of itemsShown(project, shown)) grantTrust(project, item);
+}
+
+/** Keeps the items off, and stops asking about them until they change. */
+export function declineShown(project: Project, shown: Shown[]): void {
+  const hashes = Object.fromEntries(
+    itemsShown(project, shown).map(({ id, content }) => [id, hashOf(content)]),
+  );
+  stateOf(project.origin).file.update((stored) => (stored.declined = { ...stored.declined, ...hashes }));
+  project.engine.invalidate('trust.list', project.origin.root);
 }
 
 export function revokeTrust(project: Project, id: string): void {
@@ -93,21 +110,25 @@ export function onTrustChange(project: Project, listener: () => void): () => voi
 }
 
 export function pendingTrust(project: Project): TrustItem[] {
-  return [...stateOf(project.origin).asked.values()].filter((item) => !isGranted(project, item));
+  return untrusted(project).filter((item) => !isDeclined(project, item));
 }
 
-/** What waits for the user, then what they have agreed to. */
+/** What is off, then what the user has agreed to. */
 export function listTrust(project: Project): TrustEntry[] {
   const { items } = stateOf(project.origin).file.value;
-  const pending = pendingTrust(project).map(({ id, title, detail, content }): TrustEntry => ({
-    id,
-    title,
-    detail,
-    hash: hashOf(content),
-    state: items[id] ? 'changed' : 'new',
-  }));
+  const off = untrusted(project).map((item): TrustEntry => {
+    const { id, title, detail, content } = item;
+    const waiting = items[id] ? 'changed' : 'new';
+    return {
+      id,
+      title,
+      detail,
+      hash: hashOf(content),
+      state: isDeclined(project, item) ? 'declined' : waiting,
+    };
+  });
   const granted = Object.entries(items)
-    .filter(([id]) => !pending.some((entry) => entry.id === id))
+    .filter(([id]) => !off.some((entry) => entry.id === id))
     .map(([id, { title, detail, hashes }]): TrustEntry => ({
       id,
       title,
@@ -115,7 +136,24 @@ export function listTrust(project: Project): TrustEntry[] {
       hash: hashes[0] ?? '',
       state: 'trusted',
     }));
-  return [...pending, ...granted];
+  return [...off, ...granted];
+}
+
+/** Refuses if any item has changed since the user saw it. */
+function itemsShown(project: Project, shown: Shown[]): TrustItem[] {
+  return shown.map(({ id, hash }) => {
+    const item = stateOf(project.origin).asked.get(id);
+    if (item && hashOf(item.content) === hash) return item;
+    throw new UserError(`${item?.title ?? id} has changed since it was shown. Review it again.`);
+  });
+}
+
+function untrusted(project: Project): TrustItem[] {
+  return [...stateOf(project.origin).asked.values()].filter((item) => !isGranted(project, item));
+}
+
+function isDeclined(project: Project, { id, content }: TrustItem): boolean {
+  return stateOf(project.origin).file.value.declined?.[id] === hashOf(content);
 }
 
 function isGranted(project: Project, { id, content }: TrustItem): boolean {

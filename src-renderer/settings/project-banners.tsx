@@ -1,16 +1,13 @@
-import { FileWarning, KeyRound, ShieldQuestion, X } from 'lucide-react';
+import { FileWarning, KeyRound, ShieldQuestion } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
-import { create } from 'zustand';
 import type { BrokenFile } from '#shared/contract/settings.ts';
+import { isWaiting } from '#shared/views/trust.ts';
 import { oneLine } from '#shared/words.ts';
 import { showDialog } from '../app/window-store.ts';
 import { fire, useRequest } from '../engine/index.ts';
-import { Banner, Button, IconButton } from '../ui/index.ts';
+import { Banner, Button } from '../ui/index.ts';
 
 const FirstRun = lazy(async () => ({ default: (await import('./first-run.tsx')).FirstRun }));
-
-/** What the user has waved away, until this window closes. */
-const useDismissed = create<{ hashes: string[] }>(() => ({ hashes: [] }));
 
 /** Whatever stands between the user and a working chat. */
 export function ProjectBanners({ chat, project }: { chat: string; project: string }): ReactNode {
@@ -48,18 +45,16 @@ export function ProjectBanners({ chat, project }: { chat: string; project: strin
 }
 
 function TrustBanner({ project }: { project: string }): ReactNode {
-  const { hashes } = useDismissed();
-  const entries = useRequest('trust.list', { project }).data ?? [];
-  const pending = entries.filter(({ state, hash }) => state !== 'trusted' && !hashes.includes(hash));
+  const pending = useRequest('trust.list', { project }).data?.filter(isWaiting) ?? [];
   if (pending.length === 0) return null;
-  const dismiss = (): void =>
-    useDismissed.setState({ hashes: [...hashes, ...pending.map(({ hash }) => hash)] });
   const actions = (
     <>
       <Button size="sm" onClick={() => showDialog('trust')}>
         Review and trust…
       </Button>
-      <IconButton size="sm" icon={X} label="Hide for now" onClick={dismiss} />
+      <Button size="sm" variant="quiet" onClick={() => fire('trust.decline', { project, items: pending })}>
+        Keep off
+      </Button>
     </>
   );
   return (

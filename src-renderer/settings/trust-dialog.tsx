@@ -1,6 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TrustEntry } from '#shared/contract/settings.ts';
+import { isWaiting } from '#shared/views/trust.ts';
 import { fire, useAction, useRequest } from '../engine/index.ts';
 import { ExactText } from '../permissions/exact-text.tsx';
 import { Badge, Button, Dialog, EmptyState, Loaded } from '../ui/index.ts';
@@ -8,6 +9,7 @@ import { Badge, Button, Dialog, EmptyState, Loaded } from '../ui/index.ts';
 const STATES = {
   new: { tone: 'warning', label: 'New' },
   changed: { tone: 'warning', label: 'Changed since you trusted it' },
+  declined: { tone: 'neutral', label: 'Kept off' },
   trusted: { tone: 'success', label: 'Trusted' },
 } as const;
 
@@ -21,9 +23,9 @@ export function TrustDialog({
 }): ReactNode {
   const entries = useRequest('trust.list', { project });
   const grant = useAction('trust.grant');
-  const pending = entries.data?.filter(({ state }) => state !== 'trusted') ?? [];
+  const pending = entries.data?.filter(isWaiting) ?? [];
   const trust = (items: TrustEntry[]): void =>
-    grant.mutate({ project, items }, { onSuccess: () => items.length === pending.length && onClose() });
+    grant.mutate({ project, items }, { onSuccess: () => items === pending && onClose() });
   const footer = (
     <>
       <Button autoFocus onClick={onClose}>
@@ -38,7 +40,7 @@ export function TrustDialog({
   );
   return (
     <Dialog
-      title="What this project wants to run"
+      title="What may run in this project"
       description="These can run programs as you, or send your code elsewhere. Each stays off until you trust it, and asks again if it changes."
       footer={footer}
       onClose={onClose}
@@ -47,7 +49,7 @@ export function TrustDialog({
         {(all) =>
           all.length === 0 ? (
             <EmptyState icon={ShieldCheck} title="Nothing needs your trust">
-              A project's MCP servers, hooks, commands and .env settings appear here.
+              A project's MCP servers, hooks, commands, language servers and .env settings appear here.
             </EmptyState>
           ) : (
             <ul className="flex flex-col gap-3">
@@ -69,7 +71,7 @@ export function TrustDialog({
                         Revoke
                       </Button>
                     ) : (
-                      pending.length > 1 && (
+                      (pending.length > 1 || !isWaiting(entry)) && (
                         <Button size="sm" onClick={() => trust([entry])}>
                           Trust
                         </Button>

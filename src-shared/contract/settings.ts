@@ -88,10 +88,11 @@ export interface TrustEntry {
   title: string;
   detail: string;
   hash: string;
-  state: 'new' | 'changed' | 'trusted';
+  state: 'new' | 'changed' | 'declined' | 'trusted';
 }
 
 const ref = z.string();
+const shownItems = z.array(z.object({ id: z.string(), hash: z.string() }));
 
 export const settingsRequests = {
   'settings.get': request({}).returns<Preferences>(),
@@ -130,6 +131,8 @@ export const settingsRequests = {
   'ollama.cancel': request({ name: z.string() }),
 
   'trust.list': request({ project }).returns<TrustEntry[]>(),
-  'trust.grant': request({ project, items: z.array(z.object({ id: z.string(), hash: z.string() })) }),
+  'trust.grant': request({ project, items: shownItems }),
+  /** Keeps them off, and stops asking until they change. */
+  'trust.decline': request({ project, items: shownItems }),
   'trust.revoke': request({ project, id: z.string() }),
 };

@@ -1,0 +1,5 @@
+import type { TrustEntry } from '../contract/settings.ts';
+
+export function isWaiting({ state }: TrustEntry): boolean {
+  return state === 'new' || state === 'changed';
+}
