@@ -9,6 +9,12 @@ test('the welcome screen opens a folder by dialog, by drop and from the recent l
   await expect(page.getByRole('heading', { name: 'Welcome to Cass' })).toBeVisible();
   await cass.expectAccessible();
 
+  await cass.app.evaluate(({ Menu }) => {
+    const file = Menu.getApplicationMenu().items.find(({ label }) => label === '&File');
+    file.submenu.items.find(({ label }) => label === 'Settings…').click();
+  });
+  await expect(page.getByText('Open a folder first.')).toBeVisible();
+
   await cass.app.evaluate(({ dialog }, folder) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
   }, cass.root);

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 
@@ -36,3 +38,13 @@ test.each(['/key sk-half-typ', '  /KEY openai sk-whole', 'note\n/key sk-x'])(
     expect(await cass.call('composer.history', { chat: cass.chat.id })).toEqual([]);
   },
 );
+
+test('damaged files count as empty, and are replaced', async () => {
+  const cass = await startCass();
+  await save(cass, 'Lost');
+  for (const name of ['drafts/new.json', 'input-history.json'])
+    writeFileSync(join(cass.project.stateFolder, name), '{"vers');
+  await cass.call('composer.addToHistory', { chat: cass.chat.id, text: 'a' });
+  expect(await read(cass)).toBeNull();
+  expect(await cass.call('composer.history', { chat: cass.chat.id })).toEqual(['a']);
+});

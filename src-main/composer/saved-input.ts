@@ -5,7 +5,7 @@ import { draftSchema, type Draft } from '#shared/contract/composer.ts';
 import type { Chat } from '../chats/chat.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
-import { readJsonFile, writeJsonFile } from '../settings/json-file.ts';
+import { BrokenFileError, readJsonFile, writeJsonFile } from '../settings/json-file.ts';
 import { redactKeys } from '../settings/keys.ts';
 
 const VERSION = 1;
@@ -24,9 +24,7 @@ const lastUsedBy = perOwner((_chat: Chat): { path?: string } => ({}));
 
 export function readDraft(chat: Chat): Draft | null {
   const path = (lastUsedBy(chat).path = draftPath(chat));
-  return (
-    readJsonFile(path, () => z.object({ version: z.literal(VERSION), draft: draftSchema }))?.draft ?? null
-  );
+  return readUnlessBroken(path, z.object({ version: z.literal(VERSION), draft: draftSchema }))?.draft ?? null;
 }
 
 export function saveDraft(chat: Chat, { text, images, attachments }: Draft): void {
@@ -54,7 +52,7 @@ function historyPath(project: Project): string {
 
 export function readHistory(project: Project): string[] {
   const schema = z.object({ version: z.literal(VERSION), entries: z.array(z.string()) });
-  return readJsonFile(historyPath(project), schema)?.entries ?? [];
+  return readUnlessBroken(historyPath(project), schema)?.entries ?? [];
 }
 
 export function addToHistory(project: Project, text: string): void {
@@ -62,5 +60,14 @@ export function addToHistory(project: Project, text: string): void {
   const entry = redactKeys(project.engine, text);
   const entries = [...readHistory(project).filter((older) => older !== entry), entry].slice(-HISTORY_LENGTH);
   writeJsonFile(historyPath(project), { version: VERSION, entries }, PRIVATE);
-  project.engine.invalidate('composer.history', project.origin.root);
+}
+
+/** Nobody edits these files or would repair one, so a damaged one counts as empty and is replaced. */
+function readUnlessBroken<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return readJsonFile(path, schema);
+  } catch (error) {
+    if (error instanceof BrokenFileError) return undefined;
+    throw error;
+  }
 }

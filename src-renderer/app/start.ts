@@ -1,4 +1,5 @@
 import type { Bridge, EngineEvent } from '#shared/contract/index.ts';
+import { saveAllDrafts } from '../composer/drafts.ts';
 import { connectEngine } from '../engine/connect.ts';
 import { call } from '../engine/index.ts';
 import { toast, toastError } from '../ui/index.ts';
@@ -8,8 +9,12 @@ import { focusComposer, openChat, openProject, perform, useWindow } from './wind
 export async function startWindow(bridge: Bridge): Promise<void> {
   connectEngine(bridge, {
     onEvent: (event) => (event.type === 'action' ? perform(event.action) : announce(event)),
-    onConnection: (connected) => useWindow.setState({ connected }),
+    onConnection(connected) {
+      useWindow.setState({ connected });
+      if (connected) saveAllDrafts();
+    },
   });
+  addEventListener('pagehide', saveAllDrafts);
   try {
     const startup = await call('host.startup', {});
     useWindow.setState({ startup });

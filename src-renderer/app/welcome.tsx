@@ -1,8 +1,8 @@
-import { ArrowRight, Folder, FolderOpen } from 'lucide-react';
+import { ArrowRight, Folder, FolderOpen, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { baseName, Button, Logo, toastError } from '../ui/index.ts';
 import { FolderPathForm } from './open-folder.tsx';
-import { chooseFolder, perform, useWindow } from './window-store.ts';
+import { chooseFolder, perform, startDemo, useWindow } from './window-store.ts';
 
 const RECENT_SHOWN = 6;
 
@@ -10,7 +10,7 @@ export function Welcome(): ReactNode {
   const startup = useWindow((state) => state.startup);
   const recent = startup?.recentProjects.slice(0, RECENT_SHOWN) ?? [];
   return (
-    <main className="flex min-h-0 flex-1 overflow-y-auto bg-radial-[at_50%_0] from-accent-soft to-canvas to-60% p-8">
+    <main className="flex min-h-0 flex-1 overflow-y-auto bg-surface p-8">
       <div className="m-auto flex w-full max-w-md flex-col items-center pb-8 text-center">
         <Logo size={56} />
         <h1 className="mt-5 text-2xl font-semibold tracking-tight">Welcome to Cass</h1>
@@ -21,16 +21,21 @@ export function Welcome(): ReactNode {
           <FolderPathForm />
         ) : (
           <>
-            <Button
-              autoFocus
-              variant="primary"
-              icon={FolderOpen}
-              onClick={() => void chooseFolder().catch(toastError)}
-            >
+            <Button variant="primary" icon={FolderOpen} onClick={() => void chooseFolder().catch(toastError)}>
               Open folder
             </Button>
             <p className="mt-3 text-xs text-faint">or drop a folder on this window</p>
           </>
+        )}
+        {recent.length === 0 && (
+          <Button
+            variant="quiet"
+            icon={Play}
+            className="mt-10"
+            onClick={() => void startDemo().catch(toastError)}
+          >
+            Try the demo, with no key needed
+          </Button>
         )}
         {recent.length > 0 && (
           <nav aria-label="Recent folders" className="mt-10 w-full text-left">

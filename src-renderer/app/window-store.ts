@@ -4,7 +4,7 @@ import type { DialogName, PaneName, ViewAction } from '#shared/actions.ts';
 import type { Startup } from '#shared/contract/host.ts';
 import { holdChat } from '../engine/chat-views.ts';
 import { call, fire, refresh, viewOf } from '../engine/index.ts';
-import { toastError } from '../ui/index.ts';
+import { toast, toastError } from '../ui/index.ts';
 import { LEAST_SIDE_BY_SIDE } from './layout.ts';
 import { recall, remember } from './remembered.ts';
 import { signal } from './signals.ts';
@@ -103,6 +103,12 @@ export async function chooseFolder(): Promise<void> {
   if (path) await openProject(path);
 }
 
+/** The desktop app opens the demo in a window of its own, and a browser goes to it. */
+export async function startDemo(): Promise<void> {
+  const { url } = await call('host.demo', {});
+  if (url) location.assign(url);
+}
+
 /** Runs a slash command in the chat that is showing. */
 export async function runCommand(line: string): Promise<void> {
   const { chat } = getState();
@@ -137,6 +143,9 @@ export function revealRecord(record: string): void {
 }
 
 export function perform(action: ViewAction): void {
+  if (!getState().chat && !['open-chat', 'open-project', 'exit'].includes(action.type)) {
+    return toast('Open a folder first.');
+  }
   switch (action.type) {
     case 'open-chat':
       return void openChat(action.chat).catch(toastError);

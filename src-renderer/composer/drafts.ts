@@ -9,7 +9,8 @@ const SAVE_DELAY_MS = 200;
 
 /** By chat, and outside the composer, so that a send that fails after the user has moved on still loses nothing. */
 const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));
-const unsaved = new Map<string, ReturnType<typeof setTimeout>>();
+/** The drafts that the engine lacks, each with the timer that will save it. One whose save failed has none. */
+const unsaved = new Map<string, ReturnType<typeof setTimeout> | undefined>();
 
 export function draftOf(chat: string): Draft {
   return useDrafts.getState()[chat] ?? EMPTY;
@@ -20,19 +21,14 @@ export function useDraft(chat: string): Draft {
     if (!useDrafts.getState()[chat]) {
       call('composer.draft', { chat }).then((saved) => saved && putBack(chat, saved), toastError);
     }
-    const save = (): void => saveDraft(chat);
-    addEventListener('pagehide', save);
-    return () => {
-      removeEventListener('pagehide', save);
-      save();
-    };
+    return () => saveDraft(chat);
   }, [chat]);
   return useDrafts((drafts) => drafts[chat] ?? EMPTY);
 }
 
 export function updateDraft(chat: string, patch: Partial<Draft>): void {
   useDrafts.setState({ [chat]: { ...draftOf(chat), ...patch } });
-  if (!unsaved.has(chat))
+  if (!unsaved.get(chat))
     unsaved.set(
       chat,
       setTimeout(() => saveDraft(chat), SAVE_DELAY_MS),
@@ -58,5 +54,13 @@ export function putBack(chat: string, earlier: Draft): void {
 
 export function saveDraft(chat: string): void {
   clearTimeout(unsaved.get(chat));
-  if (unsaved.delete(chat)) call('composer.saveDraft', { chat, draft: draftOf(chat) }).catch(toastError);
+  if (!unsaved.delete(chat)) return;
+  call('composer.saveDraft', { chat, draft: draftOf(chat) }).catch((error: unknown) => {
+    if (!unsaved.has(chat)) unsaved.set(chat, undefined);
+    toastError(error);
+  });
+}
+
+export function saveAllDrafts(): void {
+  for (const chat of unsaved.keys()) saveDraft(chat);
 }

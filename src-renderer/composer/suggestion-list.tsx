@@ -28,7 +28,7 @@ export function SuggestionList(props: {
         const active = index === suggestions.active;
         return (
           <div
-            key={index}
+            key={`${item.text} ${item.detail}`}
             id={`suggestion-${index}`}
             ref={active ? keepInView : undefined}
             role="option"

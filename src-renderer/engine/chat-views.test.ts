@@ -11,7 +11,7 @@ async function link() {
   onTestFinished(cass.engine.listen((event) => event.type === 'chat' && changes.push(event)));
   const say = (text) => cass.chat.append({ type: 'notice', level: 'info', text });
   const shown = () => viewOf(cass.chat.id)?.records.map(({ text }) => text);
-  return { chat: cass.chat, changes, say, shown };
+  return { cass, chat: cass.chat, changes, say, shown };
 }
 
 test('changes that overtake the snapshot, or come twice, are applied once', async () => {
@@ -31,4 +31,15 @@ test('a lost change makes the view open again', async () => {
   for (const text of ['one', 'two', 'three']) say(text);
   applyChatEvents(changes.toSpliced(1, 1));
   await vi.waitFor(() => expect(shown()).toEqual(['one', 'two', 'three']));
+});
+
+test('a view follows a chat that the engine has closed and loaded again', async () => {
+  const { cass, chat, changes } = await link();
+  await cass.send('Hello');
+  await holdChat(chat.id).opened;
+  await chat.close();
+  changes.length = 0;
+  await cass.call('chat.configure', { chat: chat.id, options: { plan: true } });
+  applyChatEvents(changes);
+  await vi.waitFor(() => expect(viewOf(chat.id).options.plan).toBe(true));
 });

@@ -70,16 +70,22 @@ export function reopenChats(): void {
   for (const [chat, watch] of watches) void open(chat, watch);
 }
 
-/** Applies a batch of changes as one update. A gap in their numbers means that some were lost. */
+/** A gap in the numbers means that changes were lost, and a fresh count that the engine loaded the chat again. */
+function isOutOfStep(view: ChatView, { sequence }: ChatEvent): boolean {
+  return sequence > view.sequence + 1 || (sequence === 1 && view.sequence > 0);
+}
+
+/** Applies a batch of changes as one update. */
 export function applyChatEvents(events: ChatEvent[]): void {
   const changed: Record<string, ChatView> = {};
   for (const event of events) {
     const watch = watches.get(event.chat);
     const view = changed[event.chat] ?? viewOf(event.chat);
     if (watch?.early) watch.early.push(event);
-    else if (!watch || !view || event.sequence <= view.sequence) continue;
-    else if (event.sequence > view.sequence + 1) void open(event.chat, watch);
-    else changed[event.chat] = applyChange(view, event.change, event.sequence);
+    else if (!watch || !view) continue;
+    else if (isOutOfStep(view, event)) void open(event.chat, watch);
+    else if (event.sequence > view.sequence)
+      changed[event.chat] = applyChange(view, event.change, event.sequence);
   }
   if (Object.keys(changed).length > 0) useViews.setState(changed);
 }

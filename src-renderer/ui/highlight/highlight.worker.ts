@@ -15,6 +15,9 @@ export interface HighlightJob {
 
 const THEMES = { light: 'github-light-high-contrast', dark: 'github-dark-default' };
 
+/** A grammar is compiled while its first line is read, which can take longer than the default allows. */
+const LINE_LIMITS = { tokenizeMaxLineLength: 1000, tokenizeTimeLimit: 5000 };
+
 const highlighter = createHighlighterCore({
   engine: createJavaScriptRegexEngine({ forgiving: true }),
   themes: [
@@ -29,15 +32,13 @@ async function highlight({ code, language }: HighlightJob): Promise<CodeToken[][
   const shiki = await highlighter;
   const lang = known.names[0];
   if (!shiki.getLoadedLanguages().includes(lang)) await shiki.loadLanguage(known.load());
-  return shiki
-    .codeToTokensWithThemes(code, { lang, themes: THEMES, tokenizeMaxLineLength: 1000 })
-    .map((line) =>
-      line.map(({ content, variants }) => ({
-        text: content,
-        light: variants.light?.color,
-        dark: variants.dark?.color,
-      })),
-    );
+  return shiki.codeToTokensWithThemes(code, { lang, themes: THEMES, ...LINE_LIMITS }).map((line) =>
+    line.map(({ content, variants }) => ({
+      text: content,
+      light: variants.light?.color,
+      dark: variants.dark?.color,
+    })),
+  );
 }
 
 addEventListener('message', ({ data }: MessageEvent<HighlightJob>) => {
