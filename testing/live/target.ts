@@ -62,6 +62,8 @@ export async function openTarget(baseUrl: string, model: string): Promise<Target
         command,
         { cwd: scratch.root, env, timeout: TIME_LIMIT_MS },
         (error, stdout, stderr) => {
+          if (error?.killed)
+            return reject(new Error(`It did not finish in ${TIME_LIMIT_MS / 1000} seconds.`));
           if (error) return reject(new Error(`cass run failed: ${stderr.trim().slice(-600)}`));
           const [first, ...records] = stdout
             .trim()
