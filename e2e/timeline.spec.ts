@@ -51,7 +51,7 @@ test('undoing a restore brings back the files and the messages', async ({ launch
   expect(cass.read('a.ts')).toBe(numbered());
 
   await cass.send('/redo');
-  await button(dialog, 'Undo').click();
+  await button(dialog, 'Redo').click();
   await expect(transcript).toContainText('Second answer');
   expect(cass.read('a.ts')).toBe(numbered({ 5: 'five', 30: 'thirty' }));
 });
