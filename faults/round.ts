@@ -217,10 +217,11 @@ class Round {
     // A command is not Cass's to finish, but what it did must be undone like any step.
     const stray = kind === 'command' ? notOld.filter((path) => notNew.includes(path)) : notNew;
     assert(notOld.length === 0 || stray.length === 0, `Half a change, or stray files: ${stray.join(' ')}`);
+    await cass.until(() => !cass.live.busy || cass.live.approvals[0]);
     await cass.checkRecords();
 
     if (cass.live.busy) {
-      assert.deepEqual(notOld, [], 'A change that landed is offered for review again');
+      assert(notOld.length === 0, 'A change that landed is offered for review again');
       const approved = this.random.oneIn(2);
       await cass.finishTurn(approved);
       found = approved ? after : before;

@@ -17,12 +17,13 @@ const PATIENCE_MS = 90_000;
 
 interface Options {
   args?: string[];
-  /** A command that runs Cass, such as `bwrap` with its options. */
+  /** A command that runs Cass, such as `nsenter` with its options. */
   wrapper?: string[];
 }
 
 /** The built `cass serve` on one chat, driven over its WebSocket as a window drives it. It outlives each process. */
 export class Served {
+  url = '';
   chat = '';
   live = IDLE;
   /** Every record that any of the processes has shown. */
@@ -45,14 +46,16 @@ export class Served {
   async start(): Promise<void> {
     const { args = [], wrapper = [] } = this.options;
     const model = ['--base-url', this.model.url, '--model', 'scripted'];
-    const [program = '', ...rest] = [...wrapper, process.execPath, LAUNCHER, 'serve', ...model, ...args];
-    this.child = spawn(program, rest, { cwd: this.scratch.root, env: isolatedEnvironment(this.scratch) });
+    const command = [LAUNCHER, 'serve', '--cwd', this.scratch.root, ...model, ...args];
+    const [program = '', ...rest] = [...wrapper, process.execPath, ...command];
+    this.child = spawn(program, rest, { cwd: this.scratch.outside, env: isolatedEnvironment(this.scratch) });
     this.#exited = once(this.child, 'exit');
     let complaint = '';
     this.child.stderr.on('data', (text: Buffer) => (complaint += text.toString()));
     const { value: url } = await createInterface(this.child.stdout)[Symbol.asyncIterator]().next();
     assert(typeof url === 'string', `Cass did not start: ${complaint}`);
 
+    this.url = url;
     this.live = IDLE;
     this.#socket = new WebSocket(url.replace('http', 'ws'));
     this.#socket.on('message', (data: Buffer) => this.#hear(JSON.parse(data.toString()) as ServerMessage));
@@ -75,6 +78,12 @@ export class Served {
     this.child.kill(signal);
     await this.#exited;
     if (this.#socket?.readyState === WebSocket.OPEN) await once(this.#socket, 'close');
+  }
+
+  async restart(signal?: NodeJS.Signals): Promise<void> {
+    await this.stop(signal);
+    await this.start();
+    await this.open();
   }
 
   async call<Name extends RequestName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { restore } from '#testing/checkpoints.ts';
 
 const edit = (path, old_string, new_string) => ({
   name: 'edit_file',
@@ -99,6 +100,23 @@ test('a pending review survives a restart, with what changed meanwhile', async (
   await cass.chat.idle();
   expect(cass.read('a')).toBe('1\ntwo\nthree\nfour\nmine\n');
   expect(statuses(cass.chat)).toEqual(['ok']);
+});
+
+test('a change that landed just before a crash is not reviewed again, and can be undone', async () => {
+  const { cass: before, turn, review } = await propose({ a: FIVE }, [edit('a', 'one', '1')]);
+  const { path } = before.chat.log.file;
+  const logAtReview = readFileSync(path);
+  review.answer({ approved: true });
+  await turn;
+  await before.engine.close();
+  writeFileSync(path, logAtReview);
+
+  const cass = await before.restart();
+  await cass.call('chat.open', { chat: cass.chat.id });
+  await cass.until(() => !cass.chat.live.busy || cass.chat.live.approvals[0]);
+  expect([cass.chat.live.approvals, statuses(cass.chat)]).toEqual([[], ['interrupted']]);
+  await restore(cass, { kind: 'undo' });
+  expect(cass.read('a')).toBe(FIVE);
 });
 
 test('a file that changed since the model read it is not overwritten until it is read again', async () => {

@@ -1,5 +1,6 @@
 import type { RecordOf } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
+import { nullIfMissing } from '../core/errors.ts';
 import { appliesEditsAtOnce, permit } from '../permissions/permit.ts';
 import type { EditTool } from '../tools/tool.ts';
 import { placeholderWarning } from '../workspace/placeholder.ts';
@@ -18,7 +19,9 @@ export async function runChange(
 ): Promise<{ results: SettledCall[]; rejected: boolean }> {
   const draft = new ChangeDraft(chat);
   for (const { path, before } of pending?.files ?? []) {
-    draft.startFrom(path, before === null ? null : await chat.engine.blobs.get(before));
+    // Where the saved copy is lost, the change is proposed afresh on the file as it is now.
+    const base = before === null ? null : await chat.engine.blobs.get(before).catch(nullIfMissing);
+    if (base || before === null) draft.startFrom(path, base);
   }
 
   const results: SettledCall[] = [];
@@ -51,6 +54,7 @@ async function compose(
   signal: AbortSignal,
 ): Promise<ComposedCall | SettledCall> {
   try {
+    chat.project.assertPresent();
     const verdict = await permit(chat, tool, input, signal);
     if (!verdict.allowed) return { id, outcome: denial(verdict.reason) };
     const { result, paths } = await draft.compose((files) => tool.propose(input, files, chat));

@@ -104,6 +104,7 @@ async function runOne(step: Step, call: RunnableCall): Promise<void> {
   let outcome: Outcome;
   let savedAt: string | undefined;
   try {
+    chat.project.assertPresent();
     const verdict = await permit(chat, tool, input, signal);
     if (verdict.allowed) {
       const { failed, savedAt: wholeOutput, ...output } = await execute(step, call);

@@ -22,6 +22,7 @@ export async function land(
   const landing: Landing = { written: files, feedback: [] };
   const [first] = files;
   if (!first) return landing;
+  project.assertPresent();
 
   const hook = async (): Promise<void> => {
     const accepted = new Set(files.map(({ path }) => path));

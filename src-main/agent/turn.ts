@@ -2,7 +2,7 @@ import type { ModelInfo } from '#shared/models.ts';
 import type { BodyOf } from '#shared/records/index.ts';
 import { openStep } from '#shared/views/calls.ts';
 import { oneLine } from '#shared/words.ts';
-import { prepareCheckpoints } from '../changes/checkpoints.ts';
+import { prepareCheckpoints, recoverChat } from '../changes/checkpoints.ts';
 import { CLOSING, type Chat } from '../chats/chat.ts';
 import { settleCalls } from '../chats/interrupted.ts';
 import { messageOf, UserError } from '../core/errors.ts';
@@ -36,6 +36,8 @@ export async function sendMessage(chat: Chat, message: UserMessage, interrupt = 
 /** Lets the model go on from where the chat stands, with the review that it waits for if there is one. */
 export function continueTurn(chat: Chat): Promise<TurnOutcome> {
   return occupy(chat, async (signal) => {
+    // Cass may have died just after the reviewed change landed.
+    if (openStep(chat.branch).review) await recoverChat(chat, signal);
     if (!openStep(chat.branch).review) settleCalls(chat, 'interrupted');
     prepareCheckpoints(chat.project, chat.access !== 'read-only');
     const [equipment] = await Promise.all([equip(chat), awaitServers(chat, signal)]);

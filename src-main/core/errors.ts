@@ -2,6 +2,10 @@
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {
+  // Any write can meet a full disk. Running out of file watchers has the same code.
+  if (hasCode(error, 'ENOSPC', 'EDQUOT') && (error as NodeJS.ErrnoException).syscall !== 'watch') {
+    return 'The disk is full. Free some space';
+  }
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -15,6 +15,8 @@ export function tryLock(path: string): LockAttempt {
       writeFileSync(path, mine, { flag: 'wx', mode: 0o600 });
       return { release: () => rmSync(path, { force: true }) };
     } catch (error) {
+      // On a full disk the file is made, and stays empty.
+      if ((error as NodeJS.ErrnoException).syscall === 'write') rmSync(path, { force: true });
       if (!hasCode(error, 'EEXIST')) throw error;
     }
     const theirs = readLock(path);

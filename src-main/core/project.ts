@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Engine } from './engine.ts';
 import { UserError } from './errors.ts';
@@ -23,6 +23,12 @@ export class Project extends Owner {
       .replaceAll(/[^\w-]/g, '')
       .slice(0, 40);
     this.stateFolder = join(engine.home, 'projects', `${name}-${hashOf(root).slice(0, 12)}`);
+  }
+
+  /** A write must not make a new, empty project where one was moved or unmounted. */
+  assertPresent(): void {
+    if (existsSync(this.root)) return;
+    throw new UserError(`The folder ${this.root} no longer exists. Put it back, or open another.`);
   }
 }
 
