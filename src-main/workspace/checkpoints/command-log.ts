@@ -20,7 +20,7 @@ export interface Begun {
 }
 
 type Start = Begun & { startedAt: number; position: number; head: string };
-type Line = { indexed: true } | { end: string } | { start: Start; files: [string, Kept | null][] };
+type Line = { end: string } | { start: Start; files: [string, Kept | null][] };
 
 export interface Interrupted extends Start {
   /** The baseline when the command started. */
@@ -54,7 +54,6 @@ export class CommandLog {
     } catch {
       return undefined;
     }
-    if (index.size === 0 || !lines.some((line) => 'indexed' in line)) return undefined;
     const ended = new Set(lines.map((line) => 'end' in line && line.end));
     const starts = lines.filter((line) => 'start' in line);
     const at = starts.findIndex(({ start }) => !ended.has(start.id));
@@ -71,11 +70,6 @@ export class CommandLog {
 
   clear(): void {
     ftruncateSync(this.#file);
-  }
-
-  /** The index on disk now matches the baseline that this log goes on from. */
-  indexed(): void {
-    this.#append({ indexed: true });
   }
 
   /** `files` are those that changed since the last start. */

@@ -1,7 +1,6 @@
-import { constants, fdatasync, fstatSync, ftruncateSync, openSync, readFileSync } from 'node:fs';
+import { constants, fstatSync, ftruncateSync, openSync, readFileSync } from 'node:fs';
 import { readSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 
 const INDEX_VERSION = 1;
@@ -47,7 +46,6 @@ export class Pack {
   #buffered = 0;
   #flushed = 0;
   #checksum = 0;
-  #generation = 0;
 
   constructor(folder: string) {
     this.#index = join(folder, 'index.json');
@@ -80,27 +78,22 @@ export class Pack {
   }
 
   clear(): void {
-    this.#generation++;
     rmSync(this.#index, { force: true });
     ftruncateSync(this.#file);
     this.earlier.clear();
     this.#flushed = this.#buffered = this.#checksum = 0;
   }
 
-  /** An index only ever points at bytes that have reached the disk. False if the pack was cleared meanwhile. */
-  async saveIndex(files: Iterable<[string, Kept]>): Promise<boolean> {
+  /** Nothing is synced: after a power cut, the checksum tells whether the pack is whole. */
+  saveIndex(files: Iterable<[string, Kept]>): void {
     this.flush();
-    const [size, checksum, generation] = [this.size, this.#checksum, this.#generation];
-    await promisify(fdatasync)(this.#file);
-    if (generation !== this.#generation) return false;
+    const [size, checksum] = [this.size, this.#checksum];
     const rows: Row[] = [];
     for (const [path, kept] of files) {
-      if (kept.offset + kept.size > size) continue;
       rows.push([path, kept.offset, kept.size, kept.mode, kept.inode, kept.modified, kept.changed]);
     }
     writeFileSync(`${this.#index}.new`, JSON.stringify({ version: INDEX_VERSION, size, checksum, rows }));
     renameSync(`${this.#index}.new`, this.#index);
-    return true;
   }
 
   /** The index is only a cache, so one that cannot be used is simply dropped. */

@@ -11,9 +11,6 @@ import { same, UNKEPT, type Transition, type Version } from './version.ts';
 const NAMES_SHOWN = 5;
 const TOLERATED_WASTE = 8 * 2 ** 20;
 const INTERRUPTED = 'Cass ended while this ran, so changes made soon after may be included.';
-/** The index of a large baseline waits a moment, since the first command is waiting for the disk too. */
-const LARGE_PACK = 4 * 2 ** 20;
-const INDEX_DELAY_MS = 1000;
 const REASONS: Record<Uncovered['reason'], string> = {
   ignored: 'ignored',
   large: `over ${FILE_LIMIT_MB} MB`,
@@ -56,7 +53,6 @@ export class Recorder {
   readonly #recordings = new Map<string, Recording>();
   /** What changed since the last command started. Absent while the whole baseline is being taken. */
   #unlogged?: Map<string, Kept | null>;
-  #indexTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly options: BaselineOptions,
@@ -77,7 +73,8 @@ export class Recorder {
   /** Takes the first copy. A command that the last run died under is then still to be ended. */
   async open(tracked: string[]): Promise<Opened> {
     const [size, count] = [this.#pack.size, this.#pack.earlier.size];
-    const cut = this.#log.findInterrupted(this.#pack.earlier);
+    // A pack that failed its check is empty, and the log then points at nothing.
+    const cut = size > 0 ? this.#log.findInterrupted(this.#pack.earlier) : undefined;
     this.#baseline.cover(tracked);
     await this.#baseline.refresh();
     const leftOut = this.#leftOut();
@@ -211,16 +208,7 @@ export class Recorder {
   #startLog(isIndexed: boolean): void {
     this.#log.clear();
     this.#unlogged = new Map();
-    clearTimeout(this.#indexTimer);
-    if (isIndexed) return this.#log.indexed();
-    const save = (): void =>
-      void this.#pack
-        .saveIndex(this.#baseline.files())
-        .then((current) => current && this.#log.indexed())
-        // Without an index, the next run takes its copy afresh.
-        .catch(() => {});
-    if (this.#pack.size < LARGE_PACK) save();
-    else this.#indexTimer = setTimeout(save, INDEX_DELAY_MS);
+    if (!isIndexed) this.#pack.saveIndex(this.#baseline.files());
   }
 }
 

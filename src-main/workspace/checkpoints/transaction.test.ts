@@ -72,7 +72,6 @@ test('bytes that rotted in a closed baseline are not trusted', async () => {
   let cass = await startCass({ files: { a: 'one' } });
   await shell(cass.chat, 'true');
   const folder = join(cass.project.stateFolder, 'checkpoints', 'baseline-0');
-  await expect.poll(() => readdirSync(folder)).toContain('index.json');
   await cass.engine.close();
   // As for a file that was not fresh, and so is not read again.
   const index = JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
