@@ -57,13 +57,7 @@ export class Connection {
     env: NodeJS.ProcessEnv,
   ) {
     this.name = basename(program);
-    // Windows runs npm's `.cmd` shims only through its shell.
-    const shell = program.endsWith('.cmd');
-    const child = spawnOwned(project, shell ? `"${program}"` : program, args, {
-      cwd: project.root,
-      env,
-      shell,
-    });
+    const child = spawnOwned(project, program, args, { cwd: project.root, env });
     this.#child = child;
     let said = '';
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-4000)));

@@ -117,8 +117,11 @@ class LanguageServers {
 
   #trustItem({ id }: ServerSpec, [program = '', ...args]: string[]): TrustItem {
     const line = [displayPath(this.project.origin.root, program), ...args].join(' ');
-    const detail = `${line}\n\nIt checks edits for errors, and may run this project's build scripts and plug-ins.`;
-    return { id: `lsp:${id}`, title: `Language server for ${id}`, detail, content: line };
+    const origin = isInside(this.project.origin.root, program)
+      ? 'This program is in the project.'
+      : 'This program is installed on your machine.';
+    const detail = `${line}\n\n${origin} It checks edits for errors, and may run this project's build scripts and plug-ins. Edits work without it.`;
+    return { id: `lsp:${id}`, title: `Error checks by the ${id} language server`, detail, content: line };
   }
 
   /** Most servers leave it to their client to say what commands and editors change on disk. */

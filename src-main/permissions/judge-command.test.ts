@@ -38,6 +38,8 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
     'env',
     'bash',
     'xargs',
+    'test',
+    'printf',
     'CI=1 npm run e2e',
   ];
 
@@ -66,6 +68,12 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
       'cat < src/a.ts',
       'cat .env.example',
       'echo HEAD~1 @{u}',
+      'NODE_ENV=test NO_COLOR=1 npm test',
+      'npm test; echo "exit: $?"',
+      'find . -name "*.ts" -not -path "./.git/*"',
+      'grep -rn a . --exclude-dir=.git',
+      String.raw`test -f src/a.ts && printf '%s\n' yes`,
+      `echo "$(cat <<'EOF'\nFix "it" (again)\n\nIt's done.\nEOF\n)" && git status`,
     ]);
   });
 
@@ -100,6 +108,18 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
       'echo $((x))',
       'for f in a; do echo a; done',
       'git status > /dev/null touch',
+      'NODE_ENV=production npm test',
+      'CI=1 NODE_OPTIONS=--import=./a npm test',
+      'CI=1 env touch m',
+      `test -v 'a[$(touch m)]'`,
+      'printf -v PATH .',
+      'printf %n PATH',
+      'echo $(touch m)$?',
+      `echo "$(cat <<EOF\n$(touch m)\nEOF\n)"`,
+      `echo "$(cat <<'EOF'\nEOF\ntouch m\nEOF\n)"`,
+      `echo "$(cat <<'EOF'\n)"; touch m; "\nEOF\n)"`,
+      `echo "$(cat <<'EOF'\na\nEOF\n)"; touch m`,
+      `echo # "$(cat <<'EOF'\ntouch m\nEOF\n)"`,
     ]);
   });
 
@@ -125,6 +145,9 @@ describe.skipIf(process.platform === 'win32')('allow rules', () => {
       'cd src; cat ../.env',
       'cat .git/config',
       'npm test --out=../OUT/f',
+      'grep a src --exclude-from=.env',
+      'find ../OUT -name f',
+      `cat "$(cat <<'EOF'\n.env\nEOF\n)"`,
     ]);
     expect((await judge('echo x > link/f')).question.reason).toBe(
       `It names ${cass.outside}/f, which is outside the project.`,
@@ -303,6 +326,13 @@ describe.skipIf(process.platform === 'win32')('destructive operations', () => {
     'npx rimraf src',
     'chmod -R 777 .',
     'echo $(rm -r src)',
+    'rm -f src/*',
+    'git checkout src/a.ts',
+    'git checkout HEAD Makefile',
+    'git rm -rf src',
+    'git update-ref -d refs/heads/a',
+    'docker compose down -v',
+    'terraform destroy',
   ];
 
   it('ask in every mode, whatever is allowed', async () => {
@@ -333,6 +363,12 @@ describe.skipIf(process.platform === 'win32')('destructive operations', () => {
       `cat > a.sh <<'E'\nrm -rf \`pwd\`\nE`,
       'git constructor',
       'git push --follow-tags',
+      'git checkout release/1.x',
+      'git checkout -b a origin/a',
+      'git rm -rf --cached src',
+      'pnpm rm -r left-pad',
+      'rsync -a --delay-updates a b',
+      'docker compose down',
     ]);
   });
 
@@ -344,5 +380,10 @@ describe.skipIf(process.platform === 'win32')('destructive operations', () => {
       `${'eval '.repeat(3000)}rm -r src`,
     ])
       expect((await judge(line)).question.destructive).toBe(true);
+  });
+
+  it('are not asked about in a line too long to run', async () => {
+    const { judge } = await judgeWith({});
+    await expect(judge(`rm -r ${'a'.repeat(200_000)}`)).rejects.toThrow('Put it in a script');
   });
 });

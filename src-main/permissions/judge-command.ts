@@ -1,9 +1,12 @@
 import type { Rule } from '#shared/rules.ts';
 import type { Chat } from '../chats/chat.ts';
 import { preferencesOf } from '../settings/preferences.ts';
+import { pauseEvery } from '../workspace/lines.ts';
+import { checkCommand } from '../workspace/processes/invocation.ts';
 import { harmOf, mayDoHarm } from './command-line/destructive.ts';
-import { patternForbids, wordsOfPattern } from './command-line/patterns.ts';
+import { patternForbids, wordsOfPattern, type Match } from './command-line/patterns.ts';
 import { parseScript } from './command-line/script.ts';
+import type { Word } from './command-line/words.ts';
 import { possibleCommands, type PossibleCommands } from './command-line/wrappers.ts';
 import { rulesOf } from './rules.ts';
 import { ALLOW, ask, deny, deniedByRule, type Verdict } from './verdict.ts';
@@ -13,6 +16,7 @@ export type Confinement = 'none' | 'sandbox' | 'escape';
 
 /** Judges every part of a command line. The strictest verdict wins. */
 export async function judgeCommand(chat: Chat, line: string, confinement: Confinement): Promise<Verdict> {
+  checkCommand(line);
   const rules = rulesOf(chat);
   const guards = rules.filter(({ verdict }) => verdict !== 'allow');
   const fullAccess = chat.access === 'full-access';
@@ -22,14 +26,14 @@ export async function judgeCommand(chat: Chat, line: string, confinement: Confin
 
   const script = await parseScript(line);
   const possible = await possibleCommands(line, script);
-  const matches = guards.map((rule) => ({ rule, match: matchOf(rule, possible) }));
+  const matches: { rule: Rule; match: Match }[] = [];
+  for (const rule of guards) matches.push({ rule, match: await matchOf(rule, possible) });
   const denial = matches.find(({ rule, match }) => rule.verdict === 'deny' && match === 'yes');
   if (denial) return deniedByRule(denial.rule);
 
   const title = confinement === 'escape' ? 'Run a command outside the sandbox' : 'Run a command';
   const question = { title, detail: line };
-  const harm =
-    confirmsHarm && possible.commands.map((words) => harmOf(words.map(({ text }) => text))).find(Boolean);
+  const harm = confirmsHarm && (await firstHarm(possible.commands));
   if (harm) return ask({ ...question, reason: harm, destructive: true });
 
   const guard =
@@ -61,10 +65,24 @@ export async function judgeCommand(chat: Chat, line: string, confinement: Confin
   return gap ? ask({ ...question, ...gap }) : ALLOW;
 }
 
-function matchOf({ pattern }: Rule, { commands, complete }: PossibleCommands): 'yes' | 'maybe' | 'no' {
+async function firstHarm(commands: Word[][]): Promise<string | undefined> {
+  for (const [index, words] of commands.entries()) {
+    const harm = harmOf(words.map(({ text }) => text));
+    if (harm) return harm;
+    await pauseEvery(index);
+  }
+  return undefined;
+}
+
+async function matchOf({ pattern }: Rule, { commands, complete }: PossibleCommands): Promise<Match> {
   const words = wordsOfPattern(pattern);
   if (!words || pattern.startsWith('mcp_')) return 'no';
-  const matches = new Set(commands.map((command) => patternForbids(words, command)));
-  if (matches.has('yes')) return 'yes';
-  return matches.has('maybe') || !complete ? 'maybe' : 'no';
+  let doubtful = !complete;
+  for (const [index, command] of commands.entries()) {
+    const match = patternForbids(words, command);
+    if (match === 'yes') return match;
+    doubtful ||= match === 'maybe';
+    await pauseEvery(index);
+  }
+  return doubtful ? 'maybe' : 'no';
 }

@@ -122,9 +122,36 @@ describe('the access table', () => {
 });
 
 it('knows secret files by name', () => {
-  const secret = ['.env', 'a/prod.env', 'TLS.KEY', 'a/.ssh/config', 'id_ed25519', '.env ', '.env::$DATA'];
-  const plain = ['env.ts', '.env.sample', 'id_rsa.pub', 'keyboard.ts', '.env/lib/site.py', 'src/.envelope'];
+  const secret = [
+    '.env',
+    'a/prod.env',
+    'TLS.KEY',
+    'a/.ssh/config',
+    'id_ed25519',
+    '.env ',
+    '.env::$DATA',
+    '.env-local',
+    '.env_prod',
+    '.env~',
+    'a.tfstate.backup',
+  ];
+  const plain = [
+    'env.ts',
+    '.env.sample',
+    'id_rsa.pub',
+    'keyboard.ts',
+    '.env/lib/site.py',
+    'src/.envelope',
+    '.env-example',
+  ];
   expect([...secret, ...plain].filter(isSecret)).toEqual(secret);
+});
+
+it('names every rule that a headless run lacks', async () => {
+  const cass = await startCass({ flags: { mode: 'workspace-edit' }, interactive: false });
+  expect((await cass.runTool('shell', { command: 'git status && npm test' })).text).toContain(
+    "--allow 'git status' --allow 'npm test'",
+  );
 });
 
 describe('rules', () => {

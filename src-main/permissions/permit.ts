@@ -2,6 +2,7 @@ import type { PermissionQuestion } from '#shared/approvals.ts';
 import type { Chat } from '../chats/chat.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import type { Tool } from '../tools/tool.ts';
+import { quoteArgument } from '../workspace/processes/shell.ts';
 import { judgePaths } from './judge-paths.ts';
 import { namesTool, rulesOf, saveRule } from './rules.ts';
 import { planConfinement } from './sandbox/confinement.ts';
@@ -71,10 +72,12 @@ async function askUser(
   judgeAgain: () => Promise<Verdict>,
 ): Promise<Verdict> {
   const { approved, reason, remember } = await chat.ask(question, signal);
-  if (!approved && !chat.engine.interactive)
+  if (!approved && !chat.engine.interactive) {
+    const flags = question.patterns.map((pattern) => ` --allow ${quoteArgument(pattern)}`).join('');
     return deny(
-      `Denied: this needs approval (${question.title.toLowerCase()}), and nobody is there to give it. ${question.reason} The user can rerun with --yes${question.patterns.map((pattern) => ` or --allow "${pattern}"`)[0] ?? ''}.`,
+      `Denied: this needs approval (${question.title.toLowerCase()}), and nobody is there to give it. ${question.reason} The user can rerun with --yes${flags && `, or with${flags}`}.`,
     );
+  }
   if (!approved)
     return deny(
       `The user rejected this call. ${reason?.trim() ? `They said: ${reason.trim()}` : 'Do not retry it; ask or do something else.'}`,

@@ -12,12 +12,15 @@ export const PROTECTED_NAMES = ['.cass', '.yaac', '.mcp.json', '.husky', '.githo
 /** The parts of `.cass/` that hold prose for the model, not configuration. */
 const PROSE_FOLDERS = ['memory', 'skills', 'agents'];
 
+/** Folders, in a project or the user's home, where other agents keep skills that Cass reads too. */
+export const SKILL_HOMES = ['.yaac', '.agents', '.claude'];
+
 export function homeFolder(engine: Engine): string {
   return engine.env.HOME ?? engine.env.USERPROFILE ?? homedir();
 }
 
 export function skillFolders(engine: Engine): string[] {
-  const shared = ['.yaac', '.agents', '.claude'].map((name) => join(homeFolder(engine), name));
+  const shared = SKILL_HOMES.map((name) => join(homeFolder(engine), name));
   return [engine.home, ...shared].map((folder) => join(folder, 'skills'));
 }
 

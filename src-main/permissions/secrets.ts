@@ -3,6 +3,9 @@ import { basename, dirname } from 'node:path';
 const SECRET_NAMES = [
   '.env',
   '.env.*',
+  '.env-*',
+  '.env_*',
+  '.env~',
   '*.env',
   '.envrc',
   '.dev.vars',
@@ -24,11 +27,13 @@ const SECRET_NAMES = [
   '_netrc',
   '.pgpass',
   '.pypirc',
+  '.htpasswd',
   '.git-credentials',
   '.vault-token',
   'credentials.json',
   '.credentials.json',
   '*.tfstate',
+  '*.tfstate.backup',
 ];
 const SECRET_FOLDERS = ['.ssh', '.gnupg', '.aws', '.kube'];
 
@@ -39,7 +44,7 @@ const SECRET_NAME_PATTERN = SECRET_NAMES.map((name) =>
   name.replaceAll('.', '\\.').replaceAll('*', '[^/]*'),
 ).join('|');
 const SECRET_NAME = new RegExp(`^(${SECRET_NAME_PATTERN})$`);
-const TEMPLATE_NAME = /(^|\.)(example|sample|template|dist)(\.|$)/;
+const TEMPLATE_NAME = /(^|[._-])(example|sample|template|dist)(\.|$)/;
 
 /** Whether a file is likely to hold keys or passwords. `.env.example` and its like are not. */
 export function isSecret(path: string): boolean {

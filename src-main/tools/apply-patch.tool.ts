@@ -46,20 +46,20 @@ async function applyFile(
       `The patch deletes ${from}, but removes only some of its lines. Give all of them, or none.`,
     );
 
+  let mode: number | undefined;
   if (from !== null && from !== to) {
-    refuseLossyRemoval(root, from, to !== null);
+    const stats = lstatSync(resolve(root, from), { throwIfNoEntry: false });
+    // A draft holds contents by real path, so it would remove the link's target.
+    if (stats?.isSymbolicLink())
+      throw new UserError(`${from} is a symbolic link. Move or remove it with a command.`);
+    mode = stats?.mode;
     await draft.write(from, null);
   }
   if (to !== null)
-    await draft.write(to, original && hunks.length === 0 ? original : await rewriteText(original, text));
+    await draft.write(
+      to,
+      original && hunks.length === 0 ? original : await rewriteText(original, text),
+      mode,
+    );
   return setsMode ? [...remarks, `The mode of ${name} was not set. Use chmod.`] : remarks;
-}
-
-/** A draft holds contents by real path: it would remove a link's target, and a moved file would lose its mode. */
-function refuseLossyRemoval(root: string, path: string, moving: boolean): void {
-  const stats = lstatSync(resolve(root, path), { throwIfNoEntry: false });
-  if (stats?.isSymbolicLink())
-    throw new UserError(`${path} is a symbolic link. Move or remove it with a command.`);
-  if (moving && stats && (stats.mode & 0o144) !== 0o044)
-    throw new UserError(`${path} is executable or private. Move it with a command, which keeps its mode.`);
 }

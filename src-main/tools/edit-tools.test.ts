@@ -100,15 +100,24 @@ test('apply_patch edits, creates, moves and deletes, all or nothing', async () =
   expect(['gone', 'old'].filter((name) => existsSync(join(cass.root, name)))).toEqual([]);
 });
 
+test.skipIf(process.platform === 'win32').each([0o755, 0o600])(
+  'apply_patch moves a file with its mode %i',
+  async (mode) => {
+    const cass = await start({ run: 'x\n' });
+    chmodSync(join(cass.root, 'run'), mode);
+    await cass.runTool('apply_patch', { patch: '*** Update File: run\n*** Move to: bin/go\n@@\n-x\n+y' });
+    expect([cass.read('bin/go'), statSync(join(cass.root, 'bin/go')).mode & 0o777]).toEqual(['y\n', mode]);
+    expect(existsSync(join(cass.root, 'run'))).toBe(false);
+  },
+);
+
 test('apply_patch refuses what would lose data', async () => {
-  const cass = await start({ a: 'one\ntwo\n', run: 'x\n' });
+  const cass = await start({ a: 'one\ntwo\n' });
   symlinkSync('a', join(cass.root, 'link'));
-  chmodSync(join(cass.root, 'run'), 0o755);
   const apply = async (patch) => (await cass.runTool('apply_patch', { patch })).text;
   expect(await apply('--- /dev/null\n+++ b/a\n@@\n+x')).toContain('exists already');
   expect(await apply('--- a/a\n+++ /dev/null\n@@\n-one')).toContain('only some of its lines');
   expect(await apply('*** Delete File: link')).toContain('symbolic link');
-  expect(await apply('*** Update File: run\n*** Move to: b')).toContain('keeps its mode');
   expect(await apply('please fix it')).toContain('names no file');
   expect(cass.read('link')).toBe('one\ntwo\n');
 });

@@ -8,6 +8,11 @@ const SANDBOX_NOTE =
   '[This ran in a sandbox: no network, Unix sockets or secret files, and writes only in the project and $TMPDIR. ' +
   'If that is why it failed, call shell again with outside_sandbox: true, and the user will be asked.]';
 
+const GIT_MET_SECRET = /unsupported file type|can only add regular files/;
+const GIT_NOTE =
+  '[Git cannot read a tracked secret file in the sandbox, and takes it for changed. It is not. ' +
+  'Name the paths that you mean, as in git add FILE or git diff FILE.]';
+
 export default defineTool({
   name: 'shell',
   description:
@@ -33,6 +38,7 @@ export default defineTool({
       signal,
       onOutput,
     });
-    return { text: sandboxed && failed ? `${text}\n${SANDBOX_NOTE}` : text, summary, failed, savedAt };
+    const notes = sandboxed ? [GIT_MET_SECRET.test(text) && GIT_NOTE, failed && SANDBOX_NOTE] : [];
+    return { text: [text, ...notes].filter(Boolean).join('\n'), summary, failed, savedAt };
   },
 });

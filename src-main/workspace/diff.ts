@@ -1,7 +1,7 @@
 import type { AppliedEdit } from '#shared/records/index.ts';
 import type { Hunk } from './align-lines.ts';
 import { findHunks } from './hunks.ts';
-import { countLines, lineReader, splitLines } from './lines.ts';
+import { countLines, lineReader, pauseIfLong, splitLines } from './lines.ts';
 import { decodeText } from './text.ts';
 
 export { mergeThreeWay } from './merge.ts';
@@ -50,6 +50,7 @@ async function compare(
     return { patch: `Files ${oldName} and ${newName} differ only in their encoding\n`, hunks: [] };
 
   const hunks = await findHunks(oldText, newText);
+  await pauseIfLong(oldText);
   const [oldLines, newLines] = [lineReader(oldText), lineReader(newText)];
   const oldCount = countLines(oldText);
   const marked = (mark: string, text: string): string =>

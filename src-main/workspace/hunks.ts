@@ -16,6 +16,7 @@ export async function findHunks(before: string, after: string): Promise<Hunk[]> 
     before.slice(head, before.length - tail),
     after.slice(head, after.length - tail),
   ];
+  await pauseIfLong(before);
   const whole = { before: 0, removed: countLines(oldPart), after: 0, added: countLines(newPart) };
   const hunks = whole.removed * whole.added <= 1 ? undefined : await align(oldPart, newPart);
   const skipped = countLines(before.slice(0, head));

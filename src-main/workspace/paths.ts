@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { UserError } from '../core/errors.ts';
 
 const MAX_LINKS = 40;
@@ -24,7 +24,14 @@ export function resolvePath(root: string, given: string): string {
     if (++links > MAX_LINKS) throw new UserError(`${given} is a loop of symbolic links. Remove one of them.`);
     return real(from(dirname(place), target));
   };
-  return real(/^~(?:$|[/\\])/.test(given) ? homedir() + given.slice(1) : from(root, given));
+  const path = /^~(?:$|[/\\])/.test(given) ? homedir() + given.slice(1) : from(root, given);
+  return isOtherShare(root, path) ? path : real(path);
+}
+
+/** Merely looking at `\\host\share` signs the user in to that host, which must not happen before they are asked. */
+function isOtherShare(root: string, path: string): boolean {
+  if (process.platform !== 'win32' || !/^\\\\(?![?.]\\[a-z]:)/i.test(path)) return false;
+  return !isInside(parse(resolve(root)).root, path);
 }
 
 /** Outside Windows, `link/..` is the parent of the link's target, so dots must not be folded as text. */

@@ -1,6 +1,8 @@
 import { count } from '#shared/words.ts';
 import { countLines } from './lines.ts';
 
+/** No model writes a longer file whole, and an edit removes only the text that it quotes. */
+const MAX_CHECKED_BYTES = 1024 * 1024;
 const COMMENT = /^[ \t]*(?:\/\/|#|\/\*|\*|<!--|--|;|%|\{\/\*|\(\*|\[|\(|\.\.\.|…).{0,160}$/gm;
 const ELLIPSIS = /\.\.\.|…/;
 const KEPT = /\b(?:existing|remaining|rest|previous|original|unchanged|same|other|more|omitted|snip)\b/i;
@@ -18,11 +20,15 @@ const SPREAD = /^[[(]?\.\.\.[\w$.]+(?:$|[,:;()[\]])/;
 
 /** Warns when a file shrinks and gains a comment that stands in for code, such as `// ... existing code`. */
 export function placeholderWarning(before: Buffer | null, after: Buffer | null): string | undefined {
-  if (!before || !after || after.length >= before.length) return undefined;
+  if (!before || !after || after.length >= Math.min(before.length, MAX_CHECKED_BYTES)) return undefined;
   // These comments are ASCII. Without its zero bytes, UTF-16 reads like the other encodings.
-  const [oldText = '', newText = ''] = [before, after].map((bytes) => bytes.toString().replaceAll('\0', ''));
+  const textOf = (bytes: Buffer): string => bytes.toString().replaceAll('\0', '');
+  const newText = textOf(after);
+  const found = placeholders(newText);
+  if (found.length === 0) return undefined;
+  const oldText = textOf(before);
   const known = new Set(placeholders(oldText));
-  const fresh = placeholders(newText).find((line) => !known.has(line));
+  const fresh = found.find((line) => !known.has(line));
   if (fresh === undefined) return undefined;
   const lost = countLines(oldText) - countLines(newText);
   const loss = lost > 0 ? `removes ${count(lost, 'line')}` : 'shortens the file';

@@ -22,14 +22,17 @@ export async function rewriteText(original: Buffer | null, text: string): Promis
 
   const body = original.subarray(encoding.bom.length);
   const stored = encoding.decode(body);
+  await pauseIfLong(stored);
   const keepsMark = encoding.bom.length > 0 && !stored.startsWith('\uFEFF');
   const unmarked = keepsMark ? text.replace(/^\uFEFF/, '') : text;
   const hasLines = stored.includes('\n');
   const wanted = hasLines ? withLineFeeds(unmarked) : unmarked;
-  if (encoding.name === 'UTF-8' && !stored.includes('\r\n') && isUtf8(body))
-    return Buffer.concat([encoding.bom, Buffer.from(wanted)]);
-
+  const hasCrlf = stored.includes('\r\n');
+  const mixed = hasCrlf && /(?<!\r)\n|\r\r\n/.test(stored);
   await pauseIfLong(stored);
+  if (encoding.name === 'UTF-8' && !mixed && isUtf8(body))
+    return Buffer.concat([encoding.bom, Buffer.from(hasCrlf ? wanted.replaceAll('\n', '\r\n') : wanted)]);
+
   const [oldLines, newLines] = [lineReader(stored), lineReader(wanted)];
   const pieces = [encoding.bom];
   let [line, offset] = [0, 0];

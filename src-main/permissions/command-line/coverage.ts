@@ -32,19 +32,22 @@ export function gapInRules(chat: Chat, script: Script, allowed: string[][]): Gap
   const never = (reason: string): Gap => ({ reason, patterns: [] });
   if (!script.understood) return never('Cass cannot tell for sure what it runs, so no rule can cover it.');
   const targets = script.redirects.map(({ target }) => target);
-  if (!script.simple || [...script.commands.flat(), ...targets].some(({ kind }) => kind === 'dynamic'))
+  const commands = script.commands.map(withoutHarmlessWrappers).map(withoutExitStatus);
+  if (!script.simple || [...commands.flat(), ...targets].some(({ kind }) => kind === 'dynamic'))
     return never(TOO_DYNAMIC);
 
   const paths = new PathCheck(chat);
   const patterns = new Set<string>();
-  for (const words of script.commands.map(withoutHarmlessWrappers)) {
+  for (const words of commands) {
     const texts = words.map(({ text }) => text);
     if (words[0]?.kind !== 'literal') return never(TOO_DYNAMIC);
     const pattern = allowed
       .filter((rule) => patternAllows(rule, texts))
       .sort((a, b) => b.length - a.length)[0];
     const objection =
-      texts[0] === 'cd' ? paths.enter(words.slice(1)) : paths.objectTo(words.slice(pattern?.length ?? 1));
+      texts[0] === 'cd'
+        ? paths.enter(words.slice(1))
+        : paths.objectTo(withoutNamePatterns(words, pattern?.length ?? 1));
     if (objection) return never(objection);
     if (!pattern && (texts[0] !== 'cd' || script.commands.length === 1)) patterns.add(suggestPattern(texts));
   }
@@ -53,6 +56,22 @@ export function gapInRules(chat: Chat, script: Script, allowed: string[][]): Gap
   const written = script.redirects.find(({ target, writes }) => writes && !STREAMS.includes(target.text));
   if (written) return never(`It writes to ${written.target.text} without a diff to review.`);
   return patterns.size > 0 ? { reason: 'No rule allows it yet.', patterns: [...patterns] } : undefined;
+}
+
+/** `echo "exit: $?"` can only print a number. */
+function withoutExitStatus(words: Word[]): Word[] {
+  return words[0]?.text === 'echo' ? words.filter(({ text }) => !/^[\w :=-]*\$\?$/.test(text)) : words;
+}
+
+/** The words from `start` on, but for those that a search only compares names with, as in `--exclude-dir=.git`. */
+function withoutNamePatterns(words: Word[], start: number): Word[] {
+  const program = words[0]?.text;
+  return words.filter(({ text, kind }, index) => {
+    const isPattern =
+      (program === 'find' && /^-i?(?:name|path)$/.test(words[index - 1]?.text ?? '')) ||
+      (program === 'grep' && /^--exclude(?:-dir)?=/.test(text));
+    return index >= start && !(isPattern && kind === 'literal');
+  });
 }
 
 /** A rule for a program is no leave to use it on secret, protected or outside files. */

@@ -16,6 +16,13 @@ function has(args: string[], letters: string, ...names: string[]): boolean {
   });
 }
 
+/** Whether `git checkout` is given files to overwrite, and not only a branch to go to. */
+function namesFiles(args: string[]): boolean {
+  if (has(args, 'bBt', '--orphan', '--track')) return false;
+  const operands = args.filter((arg) => !arg.startsWith('-'));
+  return operands.length > 1 || /^\.|[/*]$|\D\.[a-z]\w*$/i.test(operands[0] ?? '');
+}
+
 const GIT: Record<string, Check> = {
   push: (args) =>
     (has(args, 'fd', '--force-with-lease', '--delete', '--mirror', '--prune') ||
@@ -23,8 +30,8 @@ const GIT: Record<string, Check> = {
     'It overwrites or deletes history on the remote.',
   reset: (args) => has(args, '', '--hard') && DISCARDS_WORK,
   clean: (args) => !has(args, 'n', '--dry-run') && 'It deletes untracked files.',
-  checkout: (args) =>
-    (has(args, 'f', '--force') || args.includes('--') || args.includes('.')) && DISCARDS_WORK,
+  checkout: (args) => (has(args, 'f', '--force') || args.includes('--') || namesFiles(args)) && DISCARDS_WORK,
+  rm: (args) => has(args, 'f', '--force') && !has(args, 'n', '--cached', '--dry-run') && DISCARDS_WORK,
   switch: (args) => has(args, 'f', '--force', '--discard-changes') && DISCARDS_WORK,
   restore: (args) => (!has(args, 'S', '--staged') || has(args, 'W', '--worktree')) && DISCARDS_WORK,
   stash: ([action]) => (action === 'drop' || action === 'clear') && 'It deletes stashed work.',
@@ -34,12 +41,27 @@ const GIT: Record<string, Check> = {
   worktree: (args) => args[0] === 'remove' && has(args, 'f', '--force') && DISCARDS_WORK,
   reflog: ([action]) =>
     (action === 'expire' || action === 'delete') && "It deletes git's record of lost commits.",
+  'update-ref': (args) => has(args, 'd') && 'It deletes a branch that may not be merged.',
   'filter-branch': () => 'It rewrites history.',
   'filter-repo': () => 'It rewrites history.',
 };
 
-const removal: Check = (args) =>
-  (has(args, 'rR', '--recursive') || args.some((arg) => arg.toLowerCase() === '/s')) && DELETES_TREE;
+const removal: Check = (args) => {
+  // PowerShell's options are words, and these have an R in them.
+  const options = args.filter(
+    (arg) => !/^-(?:force|literalpath|erroraction|filter|verbose|confirm)$/i.test(arg),
+  );
+  if (has(options, 'rR', '--recursive') || args.some((arg) => arg.toLowerCase() === '/s'))
+    return DELETES_TREE;
+  return args.some((arg) => /(?:^|[/\\])\*$/.test(arg)) && 'It deletes every file in a folder.';
+};
+const removesVolumes: Check = (args) =>
+  ((args.includes('down') && has(args, 'v', '--volumes')) ||
+    (args.includes('prune') && has(args, '', '--volumes')) ||
+    (args[0] === 'volume' && /^(?:rm|remove|prune)$/.test(args[1] ?? ''))) &&
+  ERASES;
+const removesInfrastructure: Check = (args) =>
+  (args.includes('destroy') || (args.includes('apply') && args.includes('-destroy'))) && ERASES;
 const removesEach: Check = (args) =>
   args.some((arg) => arg === '-delete' || programName(arg) === 'rm') && 'It deletes every file that matches.';
 const changesOwnership: Check = (args) =>
@@ -50,12 +72,20 @@ const PROGRAMS: Record<string, Check> = {
   rd: removal,
   rmdir: removal,
   del: removal,
+  erase: removal,
+  ri: removal,
   'remove-item': removal,
   rimraf: () => DELETES_TREE,
   find: removesEach,
   xargs: removesEach,
-  rsync: (args) => args.some((arg) => arg.startsWith('--del')) && 'It deletes files at the destination.',
+  rsync: (args) => args.some((arg) => /^--del(?:$|ete)/.test(arg)) && 'It deletes files at the destination.',
   dd: (args) => args.some((arg) => /^of=\/dev\/(?!null$)/.test(arg)) && ERASES,
+  docker: removesVolumes,
+  'docker-compose': removesVolumes,
+  podman: removesVolumes,
+  terraform: removesInfrastructure,
+  tofu: removesInfrastructure,
+  dropdb: () => ERASES,
   mkfs: () => ERASES,
   shred: () => ERASES,
   wipefs: () => ERASES,

@@ -15,8 +15,12 @@ const SPACE_BETWEEN_COMMANDS = /^(?:[ \t]\\\n|[ \t\n])*$/;
 const SPACE_BETWEEN_WORDS = /^(?:[ \t](?:\\\n)*)*$/;
 const BARE_WORD = /^(?:[^\s\\;&|<>()`'"]|\\[^\n])+$/;
 
-// Otherwise V8 spends 300 ms and much memory optimising the grammar's lexer, and the process cannot exit meanwhile.
-setFlagsFromString('--liftoff-only');
+/** `"$(cat <<'EOF' … EOF)"`, which is how models write a commit message. */
+const QUOTED_MESSAGE = /^"\$\(cat <<'(\w+)'\n((?:(?!\1).*\n)*)\1\n *\)"$/;
+
+// Otherwise V8 spends up to 500 ms optimising the grammar's lexer, and the process cannot exit meanwhile. This
+// holds for the whole process, whose other WebAssembly (images, HTTP) runs too briefly to gain from optimising.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 await Parser.init({ locateFile: () => runtimePath });
 const parser = new Parser().setLanguage(await Language.load(bashPath));
 
@@ -32,16 +36,17 @@ export function parseWithGrammar(line: string): Script {
   script.understood = !rootNode.hasError && SPACE_BETWEEN_COMMANDS.test(line.slice(0, rootNode.startIndex));
   for (const pending = [rootNode]; pending.length > 0;) {
     const node = pending.pop() as Node;
+    if (messageIn(node, line) !== undefined) continue;
     if (!agreesWithBash(node, line)) script.understood = false;
-    collect(node, script);
+    collect(node, line, script);
     for (const child of node.namedChildren.toReversed()) pending.push(child);
   }
   tree.delete();
   return script;
 }
 
-function collect(node: Node, script: Script): void {
-  if (node.type === 'command') script.commands.push(wordsOf(node));
+function collect(node: Node, line: string, script: Script): void {
+  if (node.type === 'command') script.commands.push(wordsOf(node, line));
   else if (node.type === 'file_redirect') collectRedirect(node, script);
   else if (node.type.startsWith('here') || (isStructure(node) && !node.namedChildren.every(isStructure)))
     script.simple = false;
@@ -51,10 +56,23 @@ function isStructure(node: Node): boolean {
   return [...JOINERS, ...ONE_LINE, 'comment'].includes(node.type);
 }
 
-function wordsOf(command: Node): Word[] {
+function wordsOf(command: Node, line: string): Word[] {
   return command.namedChildren
     .filter(({ type }) => !type.endsWith('_redirect'))
-    .map(({ text }) => readWord(text));
+    .map((node) => {
+      const text = messageIn(node, line);
+      return text === undefined ? readWord(node.text) : { text, kind: 'literal' };
+    });
+}
+
+/**
+ * The text of a quoted message. The bash 3 of macOS counts quotes and brackets inside one, so it may end it early
+ * or late. Nothing that could then run may follow a bracket in it, or come after it in the line.
+ */
+function messageIn(node: Node, line: string): string | undefined {
+  const text = node.type === 'string' ? QUOTED_MESSAGE.exec(node.text)?.[2] : undefined;
+  if (text === undefined || !/^[\w\s&|;./=>-]*$/.test(line.slice(node.endIndex))) return undefined;
+  return /^[^)]*\)[^]*["`$\\]/.test(text) ? undefined : text.replace(/(?<!\n)\n+$/, '');
 }
 
 function collectRedirect(node: Node, script: Script): void {

@@ -1,5 +1,5 @@
 import { isAssignment, joinWords, programName, splitWords, type Word } from './words.ts';
-import { runsItsArguments } from './wrappers.ts';
+import { runsItsArguments, withoutHarmlessVariables } from './wrappers.ts';
 
 /** Programs whose next word says what they do, so that their name alone would allow far too much. */
 const TAKES_SUBCOMMAND =
@@ -18,17 +18,16 @@ export function wordsOfPattern(pattern: string): string[] | undefined {
 export function patternAllows(pattern: string[], command: string[]): boolean {
   if (runsItsArguments(command.filter((word) => !isAssignment(word))) && pattern.length < command.length)
     return false;
-  return pattern.every((word, index) => word === command[index]);
+  return [command, withoutHarmlessVariables(command)].some((words) =>
+    pattern.every((word, index) => word === words[index]),
+  );
 }
 
-/**
- * Forbidding is generous: any spelling of the program, with options anywhere. `maybe` means that the answer
- * depends on a word that only the shell will know.
- */
-export function patternForbids(
-  [name, ...rest]: string[],
-  [program, ...args]: Word[],
-): 'yes' | 'maybe' | 'no' {
+/** `maybe` means that the answer depends on a word that only the shell will know. */
+export type Match = 'yes' | 'maybe' | 'no';
+
+/** Forbidding is generous: any spelling of the program, with options anywhere. */
+export function patternForbids([name, ...rest]: string[], [program, ...args]: Word[]): Match {
   if (!program || isAssignment(program.text)) return 'no';
   if (programName(program.text) !== programName(name)) return program.kind === 'literal' ? 'no' : 'maybe';
   const texts = args.map(({ text }) => text);

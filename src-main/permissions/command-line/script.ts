@@ -1,8 +1,9 @@
+import { parsePowerShell } from './powershell.ts';
 import { readWord, type Word } from './words.ts';
 
 /** Longer lines are not parsed, so that judging one never stalls the engine. */
 const MAX_PARSED_LENGTH = 20_000;
-/** A short line of words and spaces alone, which bash and PowerShell read alike. */
+/** A short line of words and spaces alone, which needs no grammar. */
 const PLAIN_LINE = /^[\w./:=+ -]{1,1000}$/;
 
 export interface Script {
@@ -16,11 +17,12 @@ export interface Script {
 }
 
 export async function parseScript(line: string): Promise<Script> {
-  const parsable = line.length <= MAX_PARSED_LENGTH;
-  const plain = PLAIN_LINE.test(line);
-  if (plain || !parsable || process.platform === 'win32') {
-    const commands = plain ? [line.split(' ').filter(Boolean).map(readWord)] : [];
-    return { commands, redirects: [], understood: plain, simple: true };
+  if (line.length > MAX_PARSED_LENGTH)
+    return { commands: [], redirects: [], understood: false, simple: true };
+  if (process.platform === 'win32') return parsePowerShell(line);
+  if (PLAIN_LINE.test(line)) {
+    const words = line.split(' ').filter(Boolean).map(readWord);
+    return { commands: [words], redirects: [], understood: true, simple: true };
   }
   const { parseWithGrammar } = await import('./grammar.ts');
   return parseWithGrammar(line);

@@ -2,7 +2,7 @@ import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { findProgram } from '../../workspace/processes/environment.ts';
-import type { Policy } from './policy.ts';
+import { temporaryVariables, type Policy } from './policy.ts';
 import { unixSocketFilter } from './seccomp.ts';
 
 const FILTER_DESCRIPTOR = '9';
@@ -18,7 +18,8 @@ export function bubblewrapLauncher(policy: Policy, scratch: string, env: NodeJS.
     ...['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL', '--seccomp', FILTER_DESCRIPTOR],
     ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--bind', policy.temporary, '/tmp'],
     ...mounts(policy),
-    ...['--setenv', 'TMPDIR', '/tmp', '--chdir', policy.workspace, '--'],
+    ...temporaryVariables('/tmp').flatMap((variable) => ['--setenv', ...variable.split('=')]),
+    ...['--chdir', policy.workspace, '--'],
   ];
 }
 

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../../core/project.ts';
-import { resolvePath } from '../../workspace/paths.ts';
+import { statPath } from '../../workspace/files.ts';
+import { git } from '../../workspace/git.ts';
+import { isInside, resolvePath } from '../../workspace/paths.ts';
 import { ripgrep } from '../../workspace/ripgrep.ts';
 import { PROTECTED_NAMES, homeFolder, skillFolders } from '../places.ts';
 import { isSecret, SECRET_GLOBS } from '../secrets.ts';
@@ -26,6 +28,9 @@ const CREDENTIALS = [
   '.cargo/credentials.toml',
   '.gem/credentials',
   '.m2/settings.xml',
+  '.config/github-copilot',
+  '.local/share/opencode/auth.json',
+  '.gemini',
   '.cache/huggingface/token',
   '.config/gh',
   '.config/gcloud',
@@ -62,11 +67,20 @@ export interface Policy {
   hidden: string[];
 }
 
+/** Go and uv refuse to work when their caches, which are in the home folder, are read-only. */
+export function temporaryVariables(folder: string): string[] {
+  return [`TMPDIR=${folder}`, `GOCACHE=${folder}/go-build`, `UV_CACHE_DIR=${folder}/uv`];
+}
+
 export async function policyFor(project: Project, temporary: string, signal: AbortSignal): Promise<Policy> {
   const { root, engine, origin } = project;
   const real = (path: string): string => resolvePath(root, path);
-  const { secrets, gitFolders } = await scan(root, signal);
-  const secretLinks = ['.env', '.env.local'].filter((name) => existsSync(join(root, name)));
+  const [{ secrets, gitFolders }, hooks] = await Promise.all([
+    scan(root, signal),
+    ownHooksFolder(project, signal),
+  ]);
+  // The scan skips links. A folder named `.env` is a Python environment.
+  const secretLinks = ['.env', '.env.local'].filter((name) => statPath(join(root, name))?.isFile());
   const credentials = CREDENTIALS.map((name) => join(homeFolder(engine), name));
   return {
     workspace: root,
@@ -78,6 +92,7 @@ export async function policyFor(project: Project, temporary: string, signal: Abo
       ...(gitFolders.includes(join(root, '.git'))
         ? []
         : ['.git', join(origin.root, '.git')].filter((path) => existsSync(real(path)))),
+      ...hooks,
       ...PROTECTED_NAMES,
       engine.docs,
       ...skillFolders(engine),
@@ -86,6 +101,14 @@ export async function policyFor(project: Project, temporary: string, signal: Abo
       .map(real)
       .filter((path) => path !== root),
   };
+}
+
+/** A repository may keep its hooks in any folder. */
+async function ownHooksFolder({ root, engine }: Project, signal: AbortSignal): Promise<string[]> {
+  const args = ['config', '--local', '--includes', '--type=path', '--get', 'core.hooksPath'];
+  // It fails when there is no such setting, no repository or no git.
+  const folder = await git(root, args, { env: engine.env, signal }).catch(() => '');
+  return [resolvePath(root, folder.trim())].filter((path) => path !== root && isInside(root, path));
 }
 
 async function scan(root: string, signal: AbortSignal): Promise<{ secrets: string[]; gitFolders: string[] }> {

@@ -9,6 +9,7 @@ import { chatsOf } from '../../chats/open-chats.ts';
 import { projectAt } from '../../core/project.ts';
 import { jobsOf } from '../../workspace/processes/jobs.ts';
 import { runChatCommand } from '../chat-command.ts';
+import { seatbeltLauncher } from './seatbelt.ts';
 
 const start = (options = {}) => startCass({ settings: { sandbox: true }, ...options });
 
@@ -19,6 +20,22 @@ async function runOutside(cass, command) {
   approval.answer({ approved: true });
   return result;
 }
+
+it('pins the folders above what Seatbelt guards, and keeps names out of its profile', () => {
+  const args = seatbeltLauncher({
+    workspace: '/w',
+    temporary: '/t',
+    gitFolders: [],
+    readOnly: [],
+    hidden: ['/w/a")/b/tls.key', '/home/.ssh'],
+  });
+  const profile = args[args.indexOf('-p') + 1];
+  const pinned = [...profile.matchAll(/deny file-write-unlink \(literal \(param "(P\d+)"/g)].map(([, name]) =>
+    args.find((arg) => arg.startsWith(`${name}=`)).replace(`${name}=`, ''),
+  );
+  expect(pinned).toEqual(['/w/a")', '/w/a")/b']);
+  expect(profile).not.toContain('/w/');
+});
 
 describe.skipIf(process.platform === 'win32')('the sandbox', () => {
   it('works on this machine', async () => {
@@ -89,6 +106,38 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
     expect(kept.map((path) => cass.read(path))).toEqual(before);
     expect([...absent, 'moved'].filter((path) => existsSync(join(cass.root, path)))).toEqual([]);
   });
+
+  it('keeps the folder that git takes its hooks from, wherever that is', async () => {
+    const cass = await start({ git: true, files: { 'tools/hooks/pre-push': '' } });
+    runGit(cass.root, 'config', 'core.hooksPath', 'tools/hooks');
+    await cass.runTool('shell', { command: 'touch tools/a tools/hooks/pre-commit' });
+    expect(readdirSync(join(cass.root, 'tools'), { recursive: true }).sort()).toEqual([
+      'a',
+      'hooks',
+      'hooks/pre-push',
+    ]);
+    runGit(cass.root, 'config', 'core.hooksPath', '/dev/null');
+    expect((await cass.runTool('shell', { command: 'echo a > /dev/null' })).status).toBe('ok');
+  });
+
+  it('leaves a Python environment named .env in sight, and gives Go a cache', async () => {
+    const cass = await start({ files: { '.env/bin/activate': 'open' } });
+    expect((await cass.runTool('shell', { command: 'mkdir "$GOCACHE" && cat .env/bin/activate' })).text).toBe(
+      'open',
+    );
+  });
+
+  it.runIf(process.platform === 'linux')(
+    'tells the model how to work around a tracked secret file',
+    async () => {
+      const cass = await start({ git: true, files: { '.env.test': 'hush', a: '1' } });
+      expect((await cass.runTool('shell', { command: 'echo 2 > a; git add -A' })).text).toContain(
+        'git add FILE',
+      );
+      await cass.runTool('shell', { command: 'git add a && git commit -m Change' });
+      expect(runGit(cass.root, 'show', '--name-only', '--format=%s')).toBe('Change\n\na\n');
+    },
+  );
 
   it('still asks before destructive commands, and obeys deny rules', async () => {
     const cass = await start({

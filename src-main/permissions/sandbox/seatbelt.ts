@@ -1,4 +1,5 @@
-import type { Policy } from './policy.ts';
+import { dirname } from 'node:path/posix';
+import { temporaryVariables, type Policy } from './policy.ts';
 
 const BASE = `(version 1)
 (deny default)
@@ -9,12 +10,17 @@ const BASE = `(version 1)
 
 /** Paths travel as parameters, so that no file name can become part of the profile. The last match holds. */
 export function seatbeltLauncher({ workspace, temporary, gitFolders, readOnly, hidden }: Policy): string[] {
+  // Rules go by path, so moving a folder would take what is in it out from under them.
+  const pinned = new Set(gitFolders);
+  for (const path of [...gitFolders, ...readOnly, ...hidden])
+    for (let folder = dirname(path); folder.startsWith(`${workspace}/`); folder = dirname(folder))
+      pinned.add(folder);
   const rules = [
     ...[workspace, temporary].map((path) => ({
       path,
       rule: '(allow file-read-data file-write* (subpath PATH))',
     })),
-    ...gitFolders.map((path) => ({ path, rule: '(deny file-write-unlink (literal PATH))' })),
+    ...[...pinned].map((path) => ({ path, rule: '(deny file-write-unlink (literal PATH))' })),
     ...readOnly.map((path) => ({
       path,
       rule: '(allow file-read-data (subpath PATH)) (deny file-write* (subpath PATH))',
@@ -23,7 +29,7 @@ export function seatbeltLauncher({ workspace, temporary, gitFolders, readOnly, h
   ].sort((a, b) => a.path.split('/').length - b.path.split('/').length);
   const profile = [BASE, ...rules.map(({ rule }, index) => rule.replaceAll('PATH', `(param "P${index}")`))];
   return [
-    ...['/usr/bin/env', `TMPDIR=${temporary}`, '/usr/bin/sandbox-exec', '-p', profile.join('\n')],
+    ...['/usr/bin/env', ...temporaryVariables(temporary), '/usr/bin/sandbox-exec', '-p', profile.join('\n')],
     ...rules.flatMap(({ path }, index) => ['-D', `P${index}=${path}`]),
   ];
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../core/errors.ts';
+import { pauseIfLong } from '../lines.ts';
 import { Matcher, type Match, type Replacement } from './matcher.ts';
 import { explainMiss } from './nearest.ts';
 import type { PatchHunk } from './parse-patch.ts';
@@ -18,9 +19,10 @@ export async function applyHunks(
   let [drift, endsBare] = [0, unended];
 
   for (const [index, hunk] of hunks.entries()) {
+    await pauseIfLong(text);
     const name = `Hunk ${index + 1} of ${path}`;
     const [quote, wanted] = [sideOf(hunk, '+'), sideOf(hunk, '-')];
-    const match = locate(matcher, hunk, quote, { name, drift, after: replacements.at(-1)?.end ?? 0 });
+    const match = await locate(matcher, hunk, quote, { name, drift, after: replacements.at(-1)?.end ?? 0 });
     if (hunk.line !== undefined && quote !== '') drift = matcher.real.lineAt(match.start) + 1 - hunk.line;
     if (match.looseIn) remarks.push(`${name}: ${looseRemark(match.looseIn, matcher.places([match]))}`);
     if (hunk.unended && match.end === matcher.text.length) endsBare = /[+ ]/.test(hunk.unended);
@@ -39,12 +41,12 @@ function sideOf({ body }: PatchHunk, without: '+' | '-'): string {
 }
 
 /** The header only chooses between places where the old lines match, and a guess is never made. */
-function locate(
+async function locate(
   matcher: Matcher,
   hunk: PatchHunk,
   quote: string,
   { name, drift, after }: { name: string; drift: number; after: number },
-): Match {
+): Promise<Match> {
   const { real, text } = matcher;
   const anchored = hunk.anchor === undefined ? -1 : text.indexOf(hunk.anchor, after);
   if (quote === '') {
@@ -64,7 +66,7 @@ function locate(
   const all = matcher.find(quote, true);
   const later = all.filter(({ start }) => start >= after);
   const matches = later.length > 0 ? later : all;
-  if (matches.length === 0) throw new UserError(`${name} does not match. ${explainMiss(real.lines, quote)}`);
+  if (matches.length === 0) throw new UserError(`${name} does not match. ${await explainMiss(real, quote)}`);
   const chosen = matches.find(({ start, end }) => {
     if (matches.length === 1 || start === stated) return true;
     if (hunk.atEnd || hunk.unended) return end === text.length;

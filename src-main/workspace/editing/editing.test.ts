@@ -1,3 +1,4 @@
+import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../core/errors.ts';
@@ -9,6 +10,16 @@ const replace = async (text, quote, wanted, everywhere = false) =>
   (await replaceText('f', text, { quote, wanted, everywhere })).text;
 const patched = async (text, body) =>
   (await applyHunks('f', text, parsePatch(`--- a/f\n+++ b/f\n${body}`)[0].hunks)).text;
+
+test('a patch may rule its files off from each other', () => {
+  const patch = ['x', 'y']
+    .map((name) => createTwoFilesPatch(`a/${name}`, `b/${name}`, '1\n', '2\n'))
+    .join('');
+  expect(parsePatch(patch).map(({ to, hunks }) => [to, hunks[0].body])).toEqual([
+    ['x', ['-1', '+2']],
+    ['y', ['-1', '+2']],
+  ]);
+});
 
 describe('replacing text', () => {
   test.each([

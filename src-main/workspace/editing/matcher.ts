@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors.ts';
 import { findHunks } from '../hunks.ts';
+import { LineIndex } from './line-index.ts';
 import { findReindent, lengthBeforePlain, plain, type Reindent } from './loose-text.ts';
 
 /** A longer file was not written by hand, and searching it loosely would hold up everything else. */
@@ -19,45 +20,16 @@ export interface Replacement {
   text: string;
 }
 
-/** Lines joined by line feeds, with a way from offsets to lines and back. */
-class Lines {
-  readonly text: string;
-  readonly #starts: number[] = [];
-
-  constructor(readonly lines: string[]) {
-    this.text = lines.join('\n');
-    let offset = 0;
-    for (const line of lines) {
-      this.#starts.push(offset);
-      offset += line.length + 1;
-    }
-  }
-
-  startOf(line: number): number {
-    return this.#starts[line] ?? this.text.length;
-  }
-
-  lineAt(offset: number): number {
-    let [low, high] = [0, this.#starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.startOf(middle) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
-  }
-}
-
 /** Finds text that a model quotes from a file. All text here has line feeds alone, and lines count from 0. */
 export class Matcher {
-  #real?: Lines;
-  #trimmedEnds?: Lines;
-  #trimmed?: Lines;
+  #real?: LineIndex;
+  #trimmedEnds?: LineIndex;
+  #trimmed?: LineIndex;
 
   constructor(readonly text: string) {}
 
-  get real(): Lines {
-    return (this.#real ??= new Lines(this.text.split('\n')));
+  get real(): LineIndex {
+    return (this.#real ??= new LineIndex(this.text));
   }
 
   /** Every match of the strictest kind that has any. Matches may overlap. */
@@ -73,10 +45,11 @@ export class Matcher {
   }
 
   #findPlain(quote: string): Match[] {
-    const loose = (this.#trimmedEnds ??= new Lines(
+    const loose = (this.#trimmedEnds ??= new LineIndex(
       plain(this.text)
         .split('\n')
-        .map((line) => line.trimEnd()),
+        .map((line) => line.trimEnd())
+        .join('\n'),
     ));
     const wanted = plain(quote)
       .split('\n')
@@ -84,9 +57,7 @@ export class Matcher {
       .join('\n');
     const realOffset = (offset: number): number => {
       const line = loose.lineAt(offset);
-      return (
-        this.real.startOf(line) + lengthBeforePlain(this.real.lines[line] ?? '', offset - loose.startOf(line))
-      );
+      return this.real.startOf(line) + lengthBeforePlain(this.real.line(line), offset - loose.startOf(line));
     };
     return offsetsOf(wanted, loose.text)
       .map((at) => ({
@@ -106,14 +77,14 @@ export class Matcher {
       plain(text)
         .split('\n')
         .map((line) => line.trim());
-    const loose = (this.#trimmed ??= new Lines(['', ...keys(this.text), '']));
+    const loose = (this.#trimmed ??= new LineIndex(`\n${keys(this.text).join('\n')}\n`));
     const withEnding = quote.endsWith('\n');
     const body = withEnding ? quote.slice(0, -1) : quote;
     const quoted = body.split('\n');
 
     return offsetsOf(`\n${keys(body).join('\n')}\n`, loose.text).flatMap((at): Match[] => {
       const first = loose.lineAt(at);
-      const actual = this.real.lines.slice(first, first + quoted.length);
+      const actual = this.real.lines(first, first + quoted.length);
       const reindent = findReindent(quoted, actual);
       if (!reindent) return [];
       const start = this.real.startOf(first);

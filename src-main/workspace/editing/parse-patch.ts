@@ -160,7 +160,7 @@ class PatchParser {
 
   /** Skipping such a line would drop part of a change without a word. */
   #interruptsHunk(line: string): boolean {
-    if (/^(?:```|\*\*\* |diff |Index: |Only in )/.test(line)) return false;
+    if (/^(?:```|\*\*\* |={10,}$|diff |Index: |Only in )/.test(line)) return false;
     return this.#owed.old > 0 || this.#owed.new > 0 || /^[ +-]/.test(this.lines[this.#at + 1] ?? '');
   }
 

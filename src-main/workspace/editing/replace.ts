@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import { pauseIfLong, withLineFeeds } from '../lines.ts';
+import { pauseEvery, pauseIfLong, withLineFeeds } from '../lines.ts';
 import { decodeText } from '../text.ts';
 import { Matcher, type Replacement } from './matcher.ts';
 import { explainMiss } from './nearest.ts';
@@ -12,6 +12,7 @@ export async function editableText(path: string, bytes: Buffer): Promise<string>
     throw new UserError(
       `${path} ends its lines with CR alone, which an edit would mix up. Convert it to LF first.`,
     );
+  await pauseIfLong(text);
   return withLineFeeds(text);
 }
 
@@ -32,8 +33,9 @@ export async function replaceText(
   const matcher = new Matcher(text);
   const matches = matcher.find(quote);
   const [first] = matches;
+  await pauseIfLong(text);
   if (!first)
-    throw new UserError(`old_string was not found in ${path}. ${explainMiss(matcher.real.lines, quote)}`);
+    throw new UserError(`old_string was not found in ${path}. ${await explainMiss(matcher.real, quote)}`);
   if (matches.length > 1 && !change.everywhere)
     throw new UserError(
       `old_string matches ${matches.length} places in ${path} (${matcher.places(matches)}). ` +
@@ -41,7 +43,8 @@ export async function replaceText(
     );
 
   const replacements: Replacement[] = [];
-  for (const match of matches) {
+  for (const [index, match] of matches.entries()) {
+    await pauseEvery(index);
     if (match.start >= (replacements.at(-1)?.end ?? 0))
       replacements.push(await matcher.replacement(match, quote, wanted));
   }

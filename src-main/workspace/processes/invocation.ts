@@ -21,13 +21,18 @@ export const UNATTENDED_ENVIRONMENT = {
   TERM: 'dumb',
 };
 
-/** The program and arguments that run `command`, with standard error joined to standard output. */
-export function invocationOf(command: string, env: NodeJS.ProcessEnv): string[] {
+/** Throws a `UserError` for a command that no shell can be given. */
+export function checkCommand(command: string): void {
   if (command.includes('\0')) throw new UserError('The command holds a NUL character. Remove it.');
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     throw new UserError(
       `The command is over ${MAX_COMMAND_BYTES} bytes long. Put it in a script and run that.`,
     );
+}
+
+/** The program and arguments that run `command`, with standard error joined to standard output. */
+export function invocationOf(command: string, env: NodeJS.ProcessEnv): string[] {
+  checkCommand(command);
   if (process.platform === 'win32') return powerShell(command, env);
 
   const bash = findProgram('bash', env) ?? (existsSync('/bin/bash') ? '/bin/bash' : undefined);

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -15,8 +16,10 @@ interface ProcessEntry {
 /** Asks the process group `leader` and all that it started to end, then forces what is left. */
 export async function killTree(leader: number): Promise<void> {
   if (process.platform === 'win32') {
+    // By its bare name, Windows would look for it in the working folder first, which may be the project.
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
     // It fails when the process has ended already.
-    await promisify(execFile)('taskkill', ['/pid', String(leader), '/t', '/f'], { windowsHide: true }).catch(
+    await promisify(execFile)(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true }).catch(
       () => {},
     );
     return;
