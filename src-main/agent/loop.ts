@@ -18,7 +18,7 @@ export async function runLoop(
 
   for (;;) {
     signal.throwIfAborted();
-    takeQueuedMessages(chat);
+    chat.takeQueue();
     chat.log.assertWritten();
     if (!(await withinCap(chat, signal))) return false;
 
@@ -29,11 +29,4 @@ export async function runLoop(
     await runCalls({ chat, toolbox, signal, runChild }, reply.calls, { wasCut: reply.finish === 'length' });
     if (!(await mayKeepTrying(chat, signal))) return false;
   }
-}
-
-function takeQueuedMessages(chat: Chat): void {
-  const { queue } = chat.live;
-  if (queue.length === 0) return;
-  chat.update({ queue: [] });
-  for (const { id: _id, ...message } of queue) chat.append({ type: 'user', ...message });
 }

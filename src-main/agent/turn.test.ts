@@ -108,6 +108,22 @@ test('a message typed during a run can be edited, and is taken at the next step'
   expect(said(cass.model.requests[1]).at(-1)).toBe('user: Also c');
 });
 
+test('a queued message outlives a quit, and is sent once', async () => {
+  let cass = await startCass({ env: { GROQ_API_KEY: 'gsk-0123456789abcdef' } });
+  cass.model.reply({ text: 'Working', hold: new Promise(() => {}) });
+  void cass.send('First');
+  await cass.until(() => cass.chat.live.text);
+  const attachments = [{ name: 'a', text: 'A' }];
+  await cass.call('chat.send', { chat: cass.chat.id, text: 'Use gsk-0123456789abcdef', attachments });
+
+  cass = await cass.restart();
+  expect(cass.chat.live.queue).toMatchObject([{ text: 'Use [key hidden]', attachments }]);
+  await cass.send('Third');
+  cass = await cass.restart();
+  const said = cass.chat.branch.filter(({ type }) => type === 'user').map(({ text }) => text);
+  expect([said, cass.chat.live.queue]).toEqual([['First', 'Use [key hidden]', 'Third'], []]);
+});
+
 test('an interrupting message stops the stream and is answered at once', async () => {
   const cass = await startCass();
   cass.model.reply({ text: 'Wrong way', hold: never }, 'Right way');

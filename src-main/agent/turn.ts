@@ -20,7 +20,7 @@ export type UserMessage = Omit<BodyOf<'user'>, 'type'>;
 export async function sendMessage(chat: Chat, message: UserMessage, interrupt = false): Promise<TurnOutcome> {
   if (chat.live.busy) {
     const id = newId();
-    chat.update({ queue: [...chat.live.queue, { ...message, id }] });
+    chat.setQueue([...chat.live.queue, { ...message, id }]);
     const stopped = await (interrupt ? chat.cancel().then(() => false) : chat.whenDone());
     const waiting = chat.live.queue.some((queued) => queued.id === id);
     if (!waiting || chat.live.busy) return 'done';
@@ -28,7 +28,7 @@ export async function sendMessage(chat: Chat, message: UserMessage, interrupt = 
     return stopped ? 'cancelled' : continueTurn(chat);
   }
   settleCalls(chat, 'interrupted');
-  if (chat.live.queue.length > 0) chat.update({ queue: [...chat.live.queue, { ...message, id: newId() }] });
+  if (chat.live.queue.length > 0) chat.setQueue([...chat.live.queue, { ...message, id: newId() }]);
   else chat.append({ type: 'user', ...message });
   return continueTurn(chat);
 }

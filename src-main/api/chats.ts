@@ -75,9 +75,7 @@ export const chatHandlers: Handlers<typeof chatRequests> = {
     const queued = queue.find((message) => message.id === id);
     if (!queued) throw new UserError('The model has already taken that message. Send another to correct it.');
     const index = queue.indexOf(queued);
-    chat.update({
-      queue: text === null ? queue.toSpliced(index, 1) : queue.with(index, { ...queued, text }),
-    });
+    chat.setQueue(text === null ? queue.toSpliced(index, 1) : queue.with(index, { ...queued, text }));
   },
   async 'chat.answer'({ chat: id, approval, answer }, caller) {
     const chat = caller.chat(id);

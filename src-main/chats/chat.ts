@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Approval, Question } from '#shared/approvals.ts';
 import type { Answer } from '#shared/contract/chats.ts';
 import { lesserAccess, type AccessMode } from '#shared/options.ts';
-import type { ChatOptions, ChatRecord, Place, RecordBody } from '#shared/records/index.ts';
+import type { ChatOptions, ChatRecord, Place, QueuedMessage, RecordBody } from '#shared/records/index.ts';
 import {
   applyToLive,
   IDLE,
@@ -28,7 +28,7 @@ export const CLOSING = new Error('Cass is closing.');
 export class Chat extends Owner {
   readonly id: string;
   readonly engine: Engine;
-  live: LiveState = IDLE;
+  live: LiveState;
   /** What a sub-agent is told beyond the usual prompt, and the only tools that it gets. */
   role?: { prompt: string; tools?: string[] };
   #sequence = 0;
@@ -46,6 +46,7 @@ export class Chat extends Owner {
     super();
     this.id = log.header.id;
     this.engine = project.engine;
+    this.live = { ...IDLE, queue: log.queue };
     this.onClose(() => log.close());
   }
 
@@ -70,9 +71,9 @@ export class Chat extends Owner {
     return this.log.branch;
   }
 
-  append<Body extends RecordBody>(body: Body): Body & Place {
+  append<Body extends RecordBody>(body: Body, id?: string): Body & Place {
     const { title, saved } = this.log;
-    const record = this.log.append(this.#withoutKeys(body));
+    const record = this.log.append(this.#withoutKeys(body), id);
     this.publish({ type: 'record', record });
     if (title !== this.log.title || saved !== this.log.saved) this.#publishDetails();
     return record;
@@ -98,6 +99,19 @@ export class Chat extends Owner {
     this.options = { ...this.options, ...patch };
     this.log.set({ type: 'options', options: this.options });
     this.#publishDetails();
+  }
+
+  setQueue(messages: QueuedMessage[]): void {
+    this.log.set(this.#withoutKeys({ type: 'queue', messages }));
+    this.update({ queue: this.log.queue });
+  }
+
+  /** One line both adds a message and takes it off the queue, so a crash neither loses nor repeats it. */
+  takeQueue(): void {
+    const { queue } = this.log;
+    if (queue.length === 0) return;
+    this.update({ queue: [] });
+    for (const { id, ...message } of queue) this.append({ type: 'user', ...message }, id);
   }
 
   publish(change: ChatChange): void {

@@ -4,6 +4,7 @@ import type {
   ChatRecord,
   ChatSetting,
   Place,
+  QueuedMessage,
   RecordBody,
 } from '#shared/records/index.ts';
 import { oneLine } from '#shared/words.ts';
@@ -18,6 +19,7 @@ export class ChatLog {
   readonly records = new Map<string, ChatRecord>();
   head: string | null = null;
   options?: ChatOptions;
+  queue: QueuedMessage[] = [];
   /** A new chat gets its file with its first record that is more than a notice. */
   saved: boolean;
   #title?: string;
@@ -52,15 +54,15 @@ export class ChatLog {
     return path.reverse();
   }
 
-  append<Body extends RecordBody>(body: Body): Body & Place {
+  append<Body extends RecordBody>(body: Body, id = newId()): Body & Place {
     // Each line starts with its type, so that lists and searches need not parse whole files.
-    const record = Object.assign({ type: body.type, id: newId(), parent: this.head, at: Date.now() }, body);
+    const record = Object.assign({ type: body.type, id, parent: this.head, at: Date.now() }, body);
     this.#write(record, body.type !== 'notice');
     return record;
   }
 
   set(setting: ChatSetting): void {
-    this.#write(setting, setting.type === 'title');
+    this.#write(setting, setting.type === 'title' || setting.type === 'queue');
   }
 
   /** Throws unless everything so far is in the file. */
@@ -98,6 +100,8 @@ export class ChatLog {
       this.#title = line.text;
     } else if (line.type === 'options') {
       this.options = line.options;
+    } else if (line.type === 'queue') {
+      this.queue = line.messages;
     } else if (line.type === 'head') {
       this.head = line.target;
       this.#branch = undefined;
@@ -105,7 +109,9 @@ export class ChatLog {
       this.records.set(line.id, line);
       this.head = line.id;
       this.#branch?.push(line);
-      if (line.type === 'user') this.#title ??= titleFrom(line.text);
+      if (line.type !== 'user') return;
+      this.#title ??= titleFrom(line.text);
+      this.queue = this.queue.filter(({ id }) => id !== line.id);
     }
   }
 }

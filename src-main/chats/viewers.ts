@@ -17,9 +17,8 @@ class Viewers {
 
   async release(chat: Chat): Promise<void> {
     await chat.idle();
-    // An unsaved chat or a queued message exists nowhere else, and a running sub-agent is its parent's to close.
-    const needed =
-      !chat.log.saved || chat.live.busy || chat.live.queue.length > 0 || chat.parent !== undefined;
+    // An unsaved chat exists nowhere else, and a running sub-agent is its parent's to close.
+    const needed = !chat.log.saved || chat.live.busy || chat.parent !== undefined;
     if (!needed && !this.#viewers.get(chat)?.size) await chat.close();
   }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ACCESS_MODES, EFFORTS } from '../options.ts';
 import { checkpointRecord } from './checkpoint.ts';
 import { contextRecords } from './context.ts';
-import { conversationRecords } from './conversation.ts';
+import { attachmentSchema, conversationRecords, imageSchema } from './conversation.ts';
 import { planningRecords } from './planning.ts';
 
 export type { AppliedEdit, Attachment, Image, SeenFile, ToolCall, Usage } from './conversation.ts';
@@ -33,11 +33,21 @@ export const chatOptionsSchema = z.object({
 });
 export type ChatOptions = z.infer<typeof chatOptionsSchema>;
 
+const queuedSchema = z.object({
+  id: z.string(),
+  text: z.string(),
+  images: z.array(imageSchema).optional(),
+  attachments: z.array(attachmentSchema).optional(),
+});
+/** A message that waits for the next step. Its record takes over its `id`. */
+export type QueuedMessage = z.infer<typeof queuedSchema>;
+
 /** Lines about the whole chat, outside its tree. The last of each type holds. */
 export const settingSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('head'), target: z.string().nullable() }),
   z.object({ type: z.literal('title'), text: z.string() }),
   z.object({ type: z.literal('options'), options: chatOptionsSchema }),
+  z.object({ type: z.literal('queue'), messages: z.array(queuedSchema) }),
 ]);
 export type ChatSetting = z.infer<typeof settingSchema>;
 

@@ -1,12 +1,7 @@
 import type { Approval } from '../approvals.ts';
-import type { Attachment, ChatOptions, ChatRecord, Image } from '../records/index.ts';
+import type { ChatOptions, ChatRecord, QueuedMessage } from '../records/index.ts';
 
-export interface QueuedMessage {
-  id: string;
-  text: string;
-  images?: Image[];
-  attachments?: Attachment[];
-}
+export type { QueuedMessage };
 
 /** Work that shows no text of its own. `until` is when a countdown ends, in epoch milliseconds. */
 export interface Activity {
@@ -14,7 +9,7 @@ export interface Activity {
   until?: number;
 }
 
-/** What a chat is doing now. None of it is stored. */
+/** What a chat is doing now. Only the queue is stored. */
 export interface LiveState {
   busy: boolean;
   activity: Activity | null;
