@@ -94,8 +94,16 @@ const briefing = z.object({
   child: z.string().optional(),
 });
 
-/** The model gets `text` in place of the images of record `target`: a description, or why they are left out. */
-const caption = z.object({ type: z.literal('caption'), target: z.string(), text: z.string() });
+/**
+ * The model gets `text` in place of the images of record `target`: a description, or why they are left out.
+ * `leftOutFor` names the models that could not take them. Empty `text` brings the images back.
+ */
+const caption = z.object({
+  type: z.literal('caption'),
+  target: z.string(),
+  text: z.string(),
+  leftOutFor: z.string().optional(),
+});
 
 /** Tokens spent outside the chat's own replies: summaries, image descriptions and sub-agents. */
 const usage = z.object({

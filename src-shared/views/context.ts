@@ -33,7 +33,7 @@ export function contextOf(branch: readonly ChatRecord[]): ModelContext {
   let compaction: RecordOf<'compaction'> | undefined;
   for (const record of branch) {
     if (record.type === 'compaction') compaction = record;
-    if (record.type === 'caption') change(record.target, { caption: record.text });
+    if (record.type === 'caption') change(record.target, { caption: record.text || undefined });
     if (record.type === 'mark')
       change(record.target, { mark: record.state === 'none' ? undefined : record.state });
     if (record.type === 'elision')
