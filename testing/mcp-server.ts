@@ -15,6 +15,8 @@ export interface TestMcpServer {
   tools: string[];
   /** The one token that the server takes, when it wants any. Change it to expire the client's. */
   accessToken?: string;
+  /** Set it to refuse the next call as from an unknown session. */
+  forgetful?: boolean;
   refreshes: number;
   signIns: number;
   close(): Promise<void>;
@@ -69,6 +71,10 @@ export async function startMcpServer(tools: string[], accessToken?: string): Pro
     }
     if (state.accessToken && request.headers.authorization !== `Bearer ${state.accessToken}`)
       return response.writeHead(401).end();
+    if (state.forgetful && request.method === 'POST') {
+      state.forgetful = false;
+      return response.writeHead(404).end();
+    }
     const transport = new StreamableHTTPServerTransport();
     await toolServer(tools).connect(transport);
     return transport.handleRequest(request, response);

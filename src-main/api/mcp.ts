@@ -1,14 +1,19 @@
 import type { mcpRequests } from '#shared/contract/mcp.ts';
-import { mcpOf } from '../mcp/servers.ts';
+import { mcpOf, serversFor } from '../mcp/servers.ts';
 import type { Handlers } from './handlers.ts';
 
 export const mcpHandlers: Handlers<typeof mcpRequests> = {
-  'mcp.overview': ({ project }, caller) => mcpOf(caller.project(project)).overview(),
-  'mcp.connect': ({ project, name, target }, caller) => mcpOf(caller.project(project)).connect(name, target),
-  'mcp.disconnect': ({ project, name }, caller) => mcpOf(caller.project(project)).disconnect(name),
-  'mcp.switchTool': ({ project, alias, enabled }, caller) =>
-    mcpOf(caller.project(project)).switchTool(alias, enabled),
-  'mcp.signIn': async ({ project, name }, caller) => ({
-    url: await mcpOf(caller.project(project)).named(name).signIn(),
+  'mcp.overview'({ chat: id }, caller) {
+    const chat = caller.chat(id);
+    const servers = mcpOf(chat.project);
+    // A worktree's servers start on first need. Later answers must not start one that keeps crashing.
+    return (servers.all.length > 0 ? servers : serversFor(chat)).overview();
+  },
+  'mcp.connect': ({ chat, name, target }, caller) => serversFor(caller.chat(chat)).connect(name, target),
+  'mcp.disconnect': ({ chat, name }, caller) => mcpOf(caller.chat(chat).project).disconnect(name),
+  'mcp.switchTool': ({ chat, alias, enabled }, caller) =>
+    mcpOf(caller.chat(chat).project).switchTool(alias, enabled),
+  'mcp.signIn': async ({ chat, name }, caller) => ({
+    url: await mcpOf(caller.chat(chat).project).named(name).signIn(),
   }),
 };

@@ -5,6 +5,7 @@ import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
 import { describeEnd } from '../permissions/chat-command.ts';
 import { schedulerOf } from '../scheduler/scheduler.ts';
+import { taskStoreOf } from '../scheduler/task-store.ts';
 import { jobsOf } from '../workspace/processes/jobs.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -15,7 +16,10 @@ const followJobs = perOwner((project: Project) =>
 );
 
 export const tasksHandlers: Handlers<typeof tasksRequests> = {
-  'tasks.list': ({ project }, caller) => schedulerOf(caller.engine).list(caller.project(project)),
+  'tasks.list': ({ project }, caller) => ({
+    tasks: schedulerOf(caller.engine).list(caller.project(project)),
+    problems: taskStoreOf(caller.engine).problems,
+  }),
   'tasks.pause': ({ id, paused }, { engine }) => schedulerOf(engine).pause(id, paused),
   'tasks.runNow': ({ id }, { engine }) => schedulerOf(engine).runNow(id),
   'tasks.stop': ({ id }, { engine }) => schedulerOf(engine).stop(id),

@@ -3,6 +3,7 @@ import { occupy, runChild } from '../agent/turn.ts';
 import { UserError } from '../core/errors.ts';
 import { runSubAgent, type SubAgentJob } from '../planning/sub-agents.ts';
 import type { Command } from './command.ts';
+import { splitFirstWord } from './words.ts';
 
 const USAGE = '[research|task] request [--model M] [--profile P]';
 
@@ -32,16 +33,18 @@ export default {
   },
 } satisfies Command;
 
-function parseJob(args: string): SubAgentJob {
-  const options: Pick<SubAgentJob, 'model' | 'profile'> = {};
-  const rest = args.replaceAll(
-    /(?:^|\s)--(model|profile)[=\s]+(\S+)/g,
-    (_match, key: 'model' | 'profile', value: string) => {
-      options[key] = value;
-      return '';
-    },
-  );
-  const [, mode = '', prompt = ''] = /^\s*(?:(research|task)(?:\s+|$))?([^]*)$/i.exec(rest) ?? [];
-  if (!prompt.trim()) throw new UserError(`Say what the sub-agent should do: /agent ${USAGE}`);
-  return { ...options, mode: mode.toLowerCase() === 'task' ? 'task' : 'research', prompt: prompt.trim() };
+const OPTION_FIRST = /^--(model|profile)[= ] *(\S+)\s*/;
+const OPTION_LAST = /\s--(model|profile)[= ] *(\S+)$/;
+
+/** Options come before or after the request, which may itself speak of such options. */
+function parseJob(args: string, given: Partial<SubAgentJob> = {}): SubAgentJob {
+  const [option, key = '', value] = OPTION_FIRST.exec(args) ?? OPTION_LAST.exec(args) ?? [];
+  if (option) {
+    const rest = args.startsWith(option) ? args.slice(option.length) : args.slice(0, -option.length);
+    return parseJob(rest.trim(), { ...given, [key]: value });
+  }
+  const [mode, rest] = splitFirstWord(args);
+  if (!given.mode && (mode === 'research' || mode === 'task')) return parseJob(rest, { ...given, mode });
+  if (!args) throw new UserError(`Say what the sub-agent should do: /agent ${USAGE}`);
+  return { ...given, prompt: args };
 }

@@ -1,6 +1,6 @@
 import { equip } from '../agent/equipment.ts';
 import { occupy } from '../agent/turn.ts';
-import { compact } from '../context/compaction.ts';
+import { compact, RECENT_MESSAGES } from '../context/compaction.ts';
 import { readGauge } from '../context/gauge.ts';
 import type { Command } from './command.ts';
 
@@ -15,8 +15,8 @@ export default {
       const { prompt } = forStep();
       const gauge = readGauge(chat, model.info, prompt);
       const compacted =
-        (await compact(chat, model, gauge, signal, { focus })) ||
-        (await compact(chat, model, gauge, signal, { focus, keepOnlyLast: true }));
+        (await compact(chat, model, gauge, signal, { focus, keep: RECENT_MESSAGES })) ||
+        (await compact(chat, model, gauge, signal, { focus, keep: 1 }));
       const [before, after] = [gauge, readGauge(chat, model.info, prompt)].map(({ used, scale }) =>
         Math.round(used * scale).toLocaleString('en-US'),
       );

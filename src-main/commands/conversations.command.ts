@@ -1,14 +1,21 @@
+import type { ChatSummary } from '#shared/contract/chats.ts';
+import type { Chat } from '../chats/chat.ts';
 import { chatsOf } from '../chats/open-chats.ts';
+import { perOwner } from '../core/owner.ts';
 import type { Command } from './command.ts';
 import { plain, table } from './markdown.ts';
 
 const SHOWN = 50;
 
+/** The list that the chat last printed, which `/load NUMBER` counts in: the order changes as chats are used. */
+export const printedChatsOf = perOwner((_chat: Chat): { chats?: ChatSummary[] } => ({}));
+
 export default {
   name: 'conversations',
   summary: "List this project's chats",
-  async run({ engine, project }) {
-    const chats = await chatsOf(engine).list(project);
+  async run(chat) {
+    const chats = await chatsOf(chat.engine).list(chat.project);
+    printedChatsOf(chat).chats = chats;
     if (chats.length === 0) return { text: 'This project has no saved chats yet.' };
     const rows = chats
       .slice(0, SHOWN)

@@ -7,7 +7,7 @@ import { grantTrust, pendingTrust } from '../settings/trust.ts';
 test('prompt, shell and schedule commands take arguments, last, and can be removed', async () => {
   const first = await startCass({ flags: { mode: 'full-access' } });
   await first.command('/command add /hello prompt say hello to $ARGUMENTS nicely');
-  await first.command('/command add /say shell printf "[%s]" "$ARGUMENTS"');
+  await first.command('/command add /say shell printf "[%s]" $ARGUMENTS');
   await first.command('/command add /walk schedule every 1h prompt remind me to get up and walk');
   const cass = await first.restart();
 
@@ -39,4 +39,17 @@ test('a broken file is reported with its line, and never overwritten', async () 
   await expect(cass.send('/command add /a prompt b')).rejects.toThrow('line 2');
   await expect(cass.send('/a')).rejects.toThrow('line 2');
   expect(cass.read('.cass/commands.json')).toBe('{\n"commands": {,}}');
+});
+
+test.each([
+  [`"$ARGUMENTS"`, `it's "$(touch m)" \\`, `[it's "$(touch m)" \\]`],
+  [`"fix: $ARGUMENTS."`, 'the `touch m` bug', '[fix: the `touch m` bug.]'],
+  [`'a $ARGUMENTS' $ARGUMENTS`, `b c`, '[a b c][b][c]'],
+  [`"it's" '$ARGUMENTS'`, `it's`, `[it's][it's]`],
+  ['', `it's "two words"`, `[it's][two words]`],
+])('in a shell command, %s takes %s as literal text', async (template, args, output) => {
+  const cass = await startCass();
+  await cass.command(`/command add /say shell printf "[%s]" ${template}`);
+  await cass.send(`/say ${args}`);
+  expect(cass.chat.branch.at(-1).text).toBe(output);
 });

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { parseArgsStringToArgv } from 'string-argv';
 import * as z from 'zod';
 import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
+import { version } from '../settings/schemas.ts';
 import { StoredFile } from '../settings/stored-file.ts';
 import { isTrusted, type TrustItem } from '../settings/trust.ts';
-import { quoteArgument } from '../workspace/processes/shell.ts';
+import { fillCommandLine } from './arguments.ts';
 import type { Command, CommandResult } from './command.ts';
 import schedule from './schedule.command.ts';
 import { shareCommand } from './share-command.ts';
@@ -22,18 +22,22 @@ export interface CustomCommand {
 }
 
 interface CommandsFile {
+  version?: 1;
   commands: Record<string, CustomCommand>;
 }
 
 function fileSchema(): z.ZodType<CommandsFile> {
   const name = z.string().transform((text) => text.replace(/^\//, '').toLowerCase());
   const kind = z.string().toLowerCase().pipe(z.enum(CUSTOM_KINDS));
-  return z.looseObject({ commands: z.record(name, z.looseObject({ kind, text: z.string().min(1) })) });
+  return z.looseObject({
+    version: version().optional(),
+    commands: z.record(name, z.looseObject({ kind, text: z.string().min(1) })),
+  });
 }
 
 export const commandsFileOf = perOwner(
   (origin: Project) =>
-    new StoredFile(join(origin.root, '.cass', 'commands.json'), fileSchema, { commands: {} }),
+    new StoredFile(join(origin.root, '.cass', 'commands.json'), fileSchema, { version: 1, commands: {} }),
 );
 
 export function trustItemOf(name: string, { kind, text }: CustomCommand): TrustItem {
@@ -74,12 +78,10 @@ function runCustom(
   const forShell =
     kind === 'shell' ||
     (kind === 'schedule' && /\s(shell|prompt)\s/i.exec(text)?.[1]?.toLowerCase() === 'shell');
-  const given = forShell ? parseArgsStringToArgv(args).map(quoteArgument).join(' ') : args;
-  // Quotes around the placeholder would undo those that the arguments get.
-  const placeholder = forShell ? /(["']?)\$ARGUMENTS\b\1/g : /\$ARGUMENTS\b/g;
-  const filled = placeholder.test(text)
-    ? text.replaceAll(placeholder, () => given)
-    : `${text} ${given}`.trim();
+  const template = /\$ARGUMENTS\b/.test(text) ? text : `${text} $ARGUMENTS`;
+  const filled = (
+    forShell ? fillCommandLine(template, args) : template.replaceAll(/\$ARGUMENTS\b/g, () => args)
+  ).trim();
   if (kind === 'schedule') return schedule.run(chat, filled);
   return kind === 'shell' ? { outcome: shareCommand(chat, filled) } : { prompt: filled };
 }

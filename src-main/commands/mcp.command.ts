@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { MCP_STATUS_LABELS } from '#shared/views/mcp.ts';
 import { UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { mcpOf } from '../mcp/servers.ts';
+import { PATIENCE_MS } from '../mcp/ready.ts';
+import { mcpOf, serversFor } from '../mcp/servers.ts';
 import { writeJsonFile } from '../settings/json-file.ts';
 import { ensureCassFolder } from '../settings/project-files.ts';
 import type { Command } from './command.ts';
@@ -23,19 +25,32 @@ export default {
       args: `${status === 'connected' ? 'disconnect' : 'connect'} ${config.name}`,
     })),
   ],
-  async run({ project, engine }, args) {
-    const servers = mcpOf(project);
+  async run(chat, args) {
+    const { project, engine } = chat;
     const [verb, rest] = splitFirstWord(args);
     const [, name = '', target] = /^(\S*)\s*([^]*)$/.exec(rest) ?? [];
     if (verb === 'init') return { text: createConfig(project) };
 
-    servers.refresh();
-    if (verb === 'connect' && name) await servers.connect(name, target);
-    else if (verb === 'disconnect' && name) await servers.disconnect(name);
-    else if (verb === 'load') await Promise.all(idleServers(project).map((server) => server.connect()));
+    const servers = serversFor(chat);
+    const work: Promise<void>[] = [];
+    if (verb === 'connect' && name) work.push(servers.connect(name, target));
+    else if (verb === 'disconnect' && name) work.push(servers.disconnect(name));
+    else if (verb === 'load') for (const server of idleServers(project)) void server.connect();
     else if (verb) throw new UserError(`Use /mcp ${USAGE}.`);
-    if (verb === 'load' || !engine.interactive) await Promise.all(servers.all.map(({ settled }) => settled));
-    return { text: describe(project), action: verb ? undefined : { type: 'show-dialog', dialog: 'mcp' } };
+    if (verb === 'load' || (!verb && !engine.interactive))
+      work.push(...servers.all.map(({ settled }) => settled));
+    // In the window, a slow server is followed on the screen, where it can be cancelled.
+    const done = Promise.all(work).then(() => true);
+    const inTime = await (engine.interactive
+      ? Promise.race([done, delay(PATIENCE_MS, false, { ref: false })])
+      : done);
+
+    const problem = verb === 'connect' && servers.named(name).problem;
+    if (problem) throw new UserError(`The MCP server "${name}" did not start: ${problem}`);
+    return {
+      text: describe(project),
+      action: verb && inTime ? undefined : { type: 'show-dialog', dialog: 'mcp' },
+    };
   },
 } satisfies Command;
 

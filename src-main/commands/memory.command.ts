@@ -41,7 +41,7 @@ async function createMemory(project: Project): Promise<string> {
   const path = memoryPath(project);
   const name = plain(displayPath(project.root, path));
   if (findMemory(project)) return `${name} already exists.`;
-  ensureCassFolder(project);
+  ensureCassFolder(project.origin);
   await writeAtomically(path, STARTER);
   return `Created ${name}.`;
 }

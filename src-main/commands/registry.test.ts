@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { chatsOf } from '../chats/open-chats.ts';
 import { builtInCommands, parseCommand } from './registry.ts';
 
 test('no two commands share a name, and /help lists each', async () => {
@@ -61,4 +62,24 @@ test('!command shares its output with the model, under a checkpoint', async () =
 test('a read-only headless run refuses !command', async () => {
   const cass = await startCass({ interactive: false });
   await expect(cass.send('!touch m')).rejects.toThrow('read-only');
+});
+
+test('/load counts in the list that /conversations printed, though printing it reorders the chats', async () => {
+  const cass = await startCass();
+  await cass.send('Older');
+  const newer = chatsOf(cass.engine).create(cass.project);
+  await cass.send('Newer', newer);
+  expect(await cass.command('/conversations')).toContain('| 1 | Newer |');
+  const { action } = await cass.call('chat.send', { chat: cass.chat.id, text: '/load 1' });
+  expect(action.chat).toBe(newer.id);
+});
+
+test('/agent takes options before or after its request, and not from the middle', async () => {
+  const cass = await startCass();
+  await cass.send('/agent research --model small what does --profile do here');
+  await cass.send('/agent find all TODO comments --model llama3.2:1b');
+  expect(cass.model.requests.map(({ body, messages }) => [body.model, messages[0].text])).toEqual([
+    ['small', 'what does --profile do here'],
+    ['llama3.2:1b', 'find all TODO comments'],
+  ]);
 });

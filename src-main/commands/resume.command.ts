@@ -2,7 +2,7 @@ import type { ChatSummary } from '#shared/contract/chats.ts';
 import { chatsOf } from '../chats/open-chats.ts';
 import { UserError } from '../core/errors.ts';
 import type { Command } from './command.ts';
-import conversations from './conversations.command.ts';
+import conversations, { printedChatsOf } from './conversations.command.ts';
 import { plain } from './markdown.ts';
 
 export default {
@@ -16,17 +16,18 @@ export default {
   },
   async run(chat, args) {
     if (!args) return conversations.run(chat);
-    const { id, title } = pick(await chatsOf(chat.engine).list(chat.project), args);
+    const chats = await chatsOf(chat.engine).list(chat.project);
+    const { id, title } = pick(chats, printedChatsOf(chat).chats ?? chats, args);
     if (!chat.engine.interactive)
       return { text: `Continue "${plain(title)}" with \`cass run --resume ${id}\`.` };
     return { action: { type: 'open-chat', chat: id } };
   },
 } satisfies Command;
 
-function pick(chats: ChatSummary[], wanted: string): ChatSummary {
+function pick(chats: ChatSummary[], numbered: ChatSummary[], wanted: string): ChatSummary {
   const text = wanted.toLowerCase();
   const exact =
-    chats.find(({ id, title }) => id === text || title.toLowerCase() === text) ?? chats[Number(text) - 1];
+    chats.find(({ id, title }) => id === text || title.toLowerCase() === text) ?? numbered[Number(text) - 1];
   if (exact) return exact;
   const [only, ...others] = chats.filter(
     ({ id, title }) => id.startsWith(text) || title.toLowerCase().includes(text),

@@ -18,7 +18,9 @@ export default {
     const outcome = createTask(chat, parseTaskRequest(args)).then(
       ({ id, schedule, nextAt }): TurnOutcome => {
         const first = new Date(nextAt ?? 0).toLocaleString();
-        const text = `Scheduled \`${id}\`, ${describeSchedule(schedule).replaceAll('*', String.raw`\*`)}, starting ${first}. Tasks run while Cass is open.`;
+        const where =
+          chat.project === chat.project.origin ? '' : ", in the project's folder and not this worktree";
+        const text = `Scheduled \`${id}\`, ${describeSchedule(schedule).replaceAll('*', String.raw`\*`)}, starting ${first}. Tasks run while Cass is open${where}.`;
         chat.append({ type: 'notice', level: 'info', title: '/schedule', text, markdown: true });
         return 'done';
       },

@@ -8,6 +8,7 @@ import { UserError } from '../core/errors.ts';
 import { newTodo, setTodos } from '../planning/todos.ts';
 import { readJsonFile, writeJsonFile } from '../settings/json-file.ts';
 import { ensureCassFolder } from '../settings/project-files.ts';
+import { version } from '../settings/schemas.ts';
 import type { Command } from './command.ts';
 import { plain, table } from './markdown.ts';
 import { splitFirstWord } from './words.ts';
@@ -36,7 +37,10 @@ export default {
   run(chat, args) {
     const [verb, rest] = splitFirstWord(args);
     if (verb === 'save') {
-      writeJsonFile(join(ensureCassFolder(chat.project.origin), 'todos.json'), todosOf(chat.branch));
+      const todos = todosOf(chat.branch);
+      if (todos.length === 0)
+        throw new UserError('The board is empty, so nothing was saved. /todos load brings back a saved one.');
+      writeJsonFile(join(ensureCassFolder(chat.project.origin), 'todos.json'), { version: 1, todos });
       return { text: 'Saved the board to `.cass/todos.json`.' };
     }
     const edit = EDITS.get(verb);
@@ -71,7 +75,9 @@ function withStatus(board: Todo[], id: string, status: Todo['status']): Todo[] {
 
 /** Saved todos replace their namesakes on the board, and the rest of the board stays. */
 function withSaved(board: Todo[], { project }: Chat): Todo[] {
-  const saved = readJsonFile(join(project.origin.root, '.cass', 'todos.json'), z.array(todoSchema));
-  if (!saved) throw new UserError('There is no .cass/todos.json. /todos save writes one.');
+  const schema = z.object({ version: version().optional(), todos: z.array(todoSchema) });
+  const file = readJsonFile(join(project.origin.root, '.cass', 'todos.json'), schema);
+  if (!file) throw new UserError('There is no .cass/todos.json. /todos save writes one.');
+  const saved = file.todos.map(({ id, text, status }) => ({ ...newTodo(text, status), id }));
   return [...new Map([...board, ...saved].map((todo) => [todo.id, todo])).values()];
 }

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { chatsOf } from '../chats/open-chats.ts';
+import { storeImage } from '../vision/images.ts';
 import { messagesFor } from './messages.ts';
 
 const lines = (count, word = 'line') =>
@@ -147,6 +149,7 @@ test('a message larger than the window is cut, with a way to the rest', async ()
   expect(await cass.send(`Start ${'漢字 '.repeat(100_000)} end`)).toBe('done');
   expect(cass.model.requests[0].bytes / 4).toBeLessThan(16_000);
   expect(wholeText(cass.model.requests[0])).toMatch(/^Start [^]*whole text is in [^]* end$/);
+  expect(ofType(cass.chat, 'notice')[0].text).toMatch(/^"Start 漢字.* does not fit/);
 });
 
 test('calls and results stay paired under every cut, cancel, branch and compaction', async () => {
@@ -196,4 +199,98 @@ test('calls and results stay paired under every cut, cancel, branch and compacti
     }),
     { seed: 7, numRuns: 200 },
   );
+});
+
+test.each([
+  ['absent', () => ({ input: 0 })],
+  ['constant and small', () => ({ input: 10 })],
+  ['constant and large', () => ({ input: 15_000 })],
+  ['impossibly large', (step) => ({ input: 5_000_000 + step })],
+])(
+  'reported usage that is %s neither overfills the window nor compacts every step',
+  async (_kind, usageAt) => {
+    const files = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`f${n}`, lines(100, `f${n}`)]));
+    const cass = await startCass({ files, flags: { contextWindow: 16_000 } });
+    let step = 0;
+    cass.model.otherwise((request) => {
+      if (isSummary(request)) return 'The gist';
+      return step < 30 ? { calls: [read(`f${step}`)], usage: usageAt(step++) } : 'Finished';
+    });
+    expect(await cass.send('Survey')).toBe('done');
+    expect(Math.max(...cass.model.requests.map(({ bytes }) => bytes / 4))).toBeLessThan(16_000);
+    expect(cass.model.requests.filter(isSummary).length).toBeLessThan(3);
+    expect(cass.model.requests.at(-1).messages.at(-1).text).toContain('f29 number 50 ');
+  },
+);
+
+test('requests stay word for word while the recent messages leave room for them', async () => {
+  const cass = await startCass({ flags: { contextWindow: 16_000 } });
+  const requests = [1, 2, 3, 4, 5].map((number) => lines(80, `rule${number}`));
+  for (const text of requests) {
+    cass.chat.append({ type: 'user', text });
+    addTalk(cass.chat, 1, 6000);
+  }
+  addTalk(cass.chat, 3, 10);
+  await cass.send('Next');
+  const [{ summary }] = ofType(cass.chat, 'compaction');
+  for (const text of requests) expect(summary).toContain(text);
+});
+
+test('a summary made for a large window, or a full board, does not jam a small one', async () => {
+  const large = await startCass({ flags: { contextWindow: 200_000 } });
+  const items = Array.from({ length: 200 }, (_, n) => ({ id: `${n}`, text: lines(10), status: 'todo' }));
+  large.chat.append({ type: 'todos', items });
+  for (let turn = 0; turn < 30; turn++) large.chat.append({ type: 'user', text: lines(100) });
+  addTalk(large.chat, 1, 10);
+  large.model.reply(lines(400));
+  await large.command('/compress');
+  await large.command('/compress');
+
+  const small = await large.restart({ flags: { contextWindow: 8000 } });
+  expect(await small.send('Next')).toBe('done');
+  expect(small.model.requests.at(-1).bytes / 4).toBeLessThan(8000);
+});
+
+test('a limit on messages holds, without a summary at every step', async () => {
+  const cass = await startCass({ files: { a: 'a' }, settings: { contextMessageLimit: 6 } });
+  let step = 0;
+  cass.model.otherwise((request) => (isSummary(request) || step++ >= 12 ? 'Done' : { calls: [read('a')] }));
+  await cass.send('Read');
+  expect(Math.max(...cass.model.requests.map(({ messages }) => messages.length))).toBeLessThanOrEqual(6);
+  expect(cass.model.requests.filter(isSummary).length).toBeLessThanOrEqual(6);
+});
+
+test('a pin brings shortened output back, keeps images through a summary, and belongs to its branch', async () => {
+  const cass = await startCass({ files: { a: lines(50) } });
+  const { chat } = cass;
+  const icon = readFileSync(new URL('../../resources/icon.png', import.meta.url));
+  const picture = chat.append({
+    type: 'user',
+    text: 'Look',
+    images: [await storeImage(cass.engine, icon, 'a')],
+  });
+  const output = await cass.runTool('read_file', { path: 'a' });
+  chat.append({ type: 'elision', notes: { [output.id]: '[Left out]' } });
+  const beforePins = chat.log.head;
+  for (const { id } of [picture, output])
+    await cass.call('context.mark', { chat: chat.id, record: id, state: 'pinned' });
+  addTalk(chat, 4);
+  await cass.command('/compress');
+  await cass.send('Next');
+  expect(wholeText(cass.model.requests.at(-1))).toContain('line number 50 ');
+  expect(cass.model.requests.at(-1).messages.flatMap(({ images = [] }) => images)).toHaveLength(1);
+
+  chat.moveHead(beforePins);
+  await cass.send('Another way');
+  expect(wholeText(cass.model.requests.at(-1))).not.toMatch(/line number 50|Pinned|compacted/);
+});
+
+test("a dropped reply takes its calls' arguments with it", async () => {
+  const cass = await startCass({ flags: { mode: 'full-access' } });
+  await cass.runTool('write_file', { path: 'a', content: 'A private note' });
+  const [{ id }] = ofType(cass.chat, 'assistant');
+  await cass.call('context.mark', { chat: cass.chat.id, record: id, state: 'dropped' });
+  await cass.send('Next');
+  await cass.command('/compress');
+  expect(JSON.stringify(cass.model.requests.slice(2))).not.toContain('A private note');
 });

@@ -3,7 +3,7 @@ import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import type { Model } from '../providers/model.ts';
 import { preferencesOf } from '../settings/preferences.ts';
-import { compact, splitAtRecent } from './compaction.ts';
+import { compact, RECENT_MESSAGES, splitAtRecent } from './compaction.ts';
 import { clipLargest, savingOf, shrink, shrinkable, supersede, supersededReads } from './elide.ts';
 import { provenWindows, readGauge, type Reading } from './gauge.ts';
 import { tokensOfExchanges, type Prompt } from './tokens.ts';
@@ -30,16 +30,19 @@ export async function fitContext(
   }
 
   const maxMessages = preferencesOf(chat.engine).contextMessageLimit ?? Infinity;
-  const tooMany = entriesOf(gauge.context.exchanges).length > maxMessages;
+  const { compaction, exchanges: all } = gauge.context;
+  const tooMany = entriesOf(all).length + (compaction ? 1 : 0) > maxMessages;
   if (gauge.used <= gauge.limit && !tooMany) return;
 
-  const { older } = splitAtRecent(gauge);
+  // Keeping nearly as many as the limit would call for a summary at every step.
+  const keep = Math.min(RECENT_MESSAGES, Math.ceil(maxMessages / 3));
+  const { older } = splitAtRecent(gauge, keep);
   const results = shrinkable(older);
   if (!tooMany && gauge.used - savingOf(results) <= gauge.limit - gauge.window * WORTHWHILE) {
     return shrink(chat, results);
   }
   if (tooMany || gauge.used > gauge.ceiling || tokensOfExchanges(older) >= gauge.window * WORTHWHILE) {
-    await compact(chat, model, gauge, signal);
+    await compact(chat, model, gauge, signal, { keep });
     gauge = read();
   }
 
@@ -62,7 +65,7 @@ export async function recoverFromOverflow(
   const before = chat.log.head;
   await fitContext(chat, model, prompt, signal);
   if (chat.log.head !== before) return true;
-  return compact(chat, model, readGauge(chat, model.info, prompt), signal, { keepOnlyLast: true });
+  return compact(chat, model, readGauge(chat, model.info, prompt), signal, { keep: 1 });
 }
 
 function promptTooLarge({ fixed }: Reading, { info }: Model): UserError {

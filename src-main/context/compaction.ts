@@ -7,21 +7,18 @@ import { clipAndSave, saveOutput } from '../chats/saved-output.ts';
 import type { Model } from '../providers/model.ts';
 import type { Reading } from './gauge.ts';
 import { summarise } from './summarise.ts';
-import { BYTES_PER_TOKEN, tokensOfExchanges, tokensOfText } from './tokens.ts';
+import { lengthFor, sum, tokensOfEntry, tokensOfExchanges, tokensOfText } from './tokens.ts';
 
-const RECENT_MESSAGES = 6;
+export const RECENT_MESSAGES = 6;
 /** Shares of the room that the fixed prompt leaves under the limit. */
-const SHARES = { recent: 0.5, requests: 0.2, summary: 0.2 };
+const SHARES = { recent: 0.5, summary: 0.2, todos: 0.2, fewestRequests: 0.2, mostRequests: 0.4, all: 0.8 };
 
 function roomOf({ limit, fixed, window }: Reading): number {
   return Math.max(limit - fixed, window / 10);
 }
 
-/** Six recent messages stay whole where they fit. The last stays even if not, unless its calls alone are too large. */
-export function splitAtRecent(
-  gauge: Reading,
-  messages = RECENT_MESSAGES,
-): { older: Exchange[]; recent: Exchange[] } {
+/** This many recent `messages` stay whole where they fit. The last stays even if not, unless its calls alone are too large. */
+export function splitAtRecent(gauge: Reading, messages: number): { older: Exchange[]; recent: Exchange[] } {
   const { exchanges } = gauge.context;
   const room = roomOf(gauge) * SHARES.recent;
   let kept = 0;
@@ -37,26 +34,33 @@ export function splitAtRecent(
   return { older: exchanges.slice(0, cut), recent: exchanges.slice(cut) };
 }
 
-/** Replaces the older part of the context with a summary. False when there is no older part. */
+/** Replaces the older part of the context with a summary. False when there is nothing to replace. */
 export async function compact(
   chat: Chat,
   model: Model,
   gauge: Reading,
   signal: AbortSignal,
-  { focus, keepOnlyLast }: { focus?: string; keepOnlyLast?: boolean } = {},
+  { focus, keep }: { focus?: string; keep: number },
 ): Promise<boolean> {
-  const { older, recent } = splitAtRecent(gauge, keepOnlyLast ? 1 : RECENT_MESSAGES);
-  if (older.length === 0) return false;
-
+  const { older, recent } = splitAtRecent(gauge, keep);
+  const { compaction, pinned } = gauge.context;
   const room = roomOf(gauge);
+  // A summary that was made for a larger window must be made again.
+  if (older.length === 0 && tokensOfText(compaction?.summary ?? '') <= room) return false;
+
   const digest = await summarise(chat, model, { older, gauge, focus, tokens: room * SHARES.summary }, signal);
   const firstKept = recent[0]?.message.record;
   const covered = chat.branch.slice(0, firstKept && chat.branch.lastIndexOf(firstKept));
   const openTodos = todosOf(chat.branch).filter(({ status }) => status !== 'done');
+  const board = describeTodos(openTodos);
+  const todos = await clipAndSave(chat, board, lengthFor(room * SHARES.todos, board));
+  const taken = tokensOfText(digest + todos) + sum(pinned, tokensOfEntry) + tokensOfExchanges(recent);
+  const spare = Math.min(room * SHARES.all - taken, room * SHARES.mostRequests);
+  const requests = await requestsOf(chat, covered, Math.max(spare, room * SHARES.fewestRequests), room);
   const sections = [
-    `## The user's requests, word for word\n${await requestsOf(chat, covered, room * SHARES.requests)}`,
+    `## The user's requests, word for word\n${requests}`,
     `## The work so far\n${digest}`,
-    openTodos.length > 0 && `## Open todos\n${describeTodos(openTodos)}`,
+    openTodos.length > 0 && `## Open todos\n${todos}`,
   ];
   const summary = sections.filter(Boolean).join('\n\n');
   chat.append({ type: 'compaction', summary, digest, firstKept: firstKept?.id ?? null });
@@ -64,7 +68,12 @@ export async function compact(
 }
 
 /** The latest and the first request come before the rest. What does not fit is saved where the model can read it. */
-async function requestsOf(chat: Chat, covered: readonly ChatRecord[], tokens: number): Promise<string> {
+async function requestsOf(
+  chat: Chat,
+  covered: readonly ChatRecord[],
+  tokens: number,
+  room: number,
+): Promise<string> {
   const dropped = new Set<string>();
   for (const record of chat.branch) {
     if (record.type === 'mark') dropped[record.state === 'dropped' ? 'add' : 'delete'](record.target);
@@ -75,8 +84,9 @@ async function requestsOf(chat: Chat, covered: readonly ChatRecord[], tokens: nu
   const numbered = requests.map((text, index) => `${index + 1}. ${text}`);
   const [latest = 0, ...earlier] = [...numbered.keys()].reverse();
 
+  const last = numbered[latest] ?? '';
   const kept = new Map([
-    [latest, await clipAndSave(chat, numbered[latest] ?? '', tokens * 2 * BYTES_PER_TOKEN)],
+    [latest, await clipAndSave(chat, last, lengthFor(room * SHARES.mostRequests, last))],
   ]);
   let left = tokens - tokensOfText(kept.get(latest) ?? '');
   for (const index of [...earlier.slice(-1), ...earlier.slice(0, -1)]) {

@@ -1,8 +1,9 @@
-import { entriesOf, imagesOf, wholeTextOf, type ContextEntry, type Exchange } from '#shared/views/context.ts';
+import { entriesOf, imagesOf, textOf, type ContextEntry, type Exchange } from '#shared/views/context.ts';
+import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { clipAndSave, saveOutput } from '../chats/saved-output.ts';
 import { displayPath } from '../workspace/paths.ts';
-import { BYTES_PER_TOKEN, sum, tokensOfEntry } from './tokens.ts';
+import { lengthFor, sum, tokensOfEntry } from './tokens.ts';
 
 /** About what a note costs. A shorter result is not worth replacing. */
 const NOTE_TOKENS = 60;
@@ -71,11 +72,18 @@ export async function clipLargest(chat: Chat, entries: ContextEntry[], excess: n
 
   const notes: Record<string, string> = {};
   for (const entry of entries.filter((candidate) => tokensOfEntry(candidate) > cap)) {
-    const text = wholeTextOf(entry.record);
-    const charactersPerToken = (BYTES_PER_TOKEN * text.length) / Math.max(1, Buffer.byteLength(text));
-    const clipped = await clipAndSave(chat, text, Math.floor(cap * 0.8 * charactersPerToken));
+    const { record, caption, mark } = entry;
+    const text = textOf({ record, caption, mark });
+    const clipped = await clipAndSave(chat, text, lengthFor(cap * 0.8, text));
     const note = imagesOf(entry).length > 0 ? `${clipped}\n[Images left out to save room.]` : clipped;
-    if (note !== text) notes[entry.record.id] = note;
+    if (note === text) continue;
+    notes[record.id] = note;
+    if (record.type === 'user' || mark === 'pinned') {
+      chat.warnOnce(
+        `"${oneLine(record.text, 40)}" does not fit the model's window, so its middle and any images are left out. ` +
+          'Send less at a time, or choose a model with a larger window.',
+      );
+    }
   }
   if (Object.keys(notes).length > 0) chat.append({ type: 'elision', notes });
 }

@@ -1,10 +1,10 @@
 import type { ModelInfo } from '#shared/models.ts';
-import type { ChatRecord } from '#shared/records/index.ts';
+import type { ChatRecord, RecordOf } from '#shared/records/index.ts';
 import { contextOf, type ModelContext } from '#shared/views/context.ts';
 import type { Chat } from '../chats/chat.ts';
 import { perOwner } from '../core/owner.ts';
 import { preferencesOf } from '../settings/preferences.ts';
-import { tokensOfContext, tokensOfPrompt, type Prompt } from './tokens.ts';
+import { BYTES_PER_TOKEN, tokensOfContext, tokensOfPrompt, type Prompt } from './tokens.ts';
 
 const MAX_REPLY_ROOM = 16_000;
 /** Some servers report nothing useful, so a report can lower the estimate only this far. */
@@ -40,9 +40,14 @@ export function readGauge(chat: Chat, model: ModelInfo, prompt: Prompt): Reading
 
 /** The provider's count for the latest request, over the estimate for that same request. */
 function scaleOf(branch: readonly ChatRecord[], model: ModelInfo, fixed: number): number {
-  const index = branch.findLastIndex((record) => record.type === 'assistant' && record.usage !== undefined);
-  const reply = branch[index];
-  if (reply?.type !== 'assistant' || reply.model !== model.ref || !reply.usage?.input) return 1;
-  const estimate = fixed + tokensOfContext(contextOf(branch.slice(0, index)));
-  return Math.max(MIN_SCALE, reply.usage.input / estimate);
+  const [reply, previous] = branch
+    .filter((record): record is RecordOf<'assistant'> => record.type === 'assistant' && !!record.usage)
+    .reverse();
+  if (reply?.model !== model.ref || !reply.usage?.input) return 1;
+  const { input } = reply.usage;
+  const scale = input / (fixed + tokensOfContext(contextOf(branch.slice(0, branch.lastIndexOf(reply)))));
+  // Believing a made-up count would summarise the chat away at every step.
+  const constant = input === previous?.usage?.input;
+  const impossible = input > model.contextWindow && scale > BYTES_PER_TOKEN;
+  return constant || impossible ? 1 : Math.max(MIN_SCALE, scale);
 }

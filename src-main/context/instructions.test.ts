@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { chatsOf } from '../chats/open-chats.ts';
 import { runGit } from '#testing/scratch.ts';
 
 const skill = (name, description, body) =>
@@ -122,4 +123,24 @@ test('the manual can be read in read-only mode', async () => {
     status: 'ok',
     text: expect.stringContaining('context.md'),
   });
+});
+
+test("a chat in a worktree has the project's memory and ignored instructions, and adds to that memory", async () => {
+  const cass = await startCass({ git: true, files: { a: 'a' }, flags: { mode: 'full-access' } });
+  cass.write('CASS.md', 'Use tabs.');
+  cass.write('.cass/memory/MEMORY.md', 'We deploy on Fridays.\n');
+  cass.write('../AGENTS.md', 'Be kind.');
+  const { action } = await cass.call('chat.send', { chat: cass.chat.id, text: '/worktree new' });
+  cass.model.reply({ calls: [{ name: 'memory_write', input: { content: 'Not in August.' } }] });
+  await cass.send('Remember', chatsOf(cass.engine).open(action.chat));
+  expect(cass.model.requests[0].system).toMatch(/Be kind[^]*Use tabs[^]*Fridays/);
+  expect(cass.read('.cass/memory/MEMORY.md')).toBe('We deploy on Fridays.\nNot in August.\n');
+});
+
+test('front matter that is a sentence to its author is read as one', async () => {
+  const skill =
+    '---\nname: fix\ndescription: [beta] Use when: it fails\nargument-hint: [issue] [branch]\n---\nDo it.';
+  const cass = await startCass({ files: { '.claude/skills/fix/SKILL.md': skill } });
+  await cass.send('Hello');
+  expect(cass.model.requests[0].system).toContain('- fix: [beta] Use when: it fails');
 });

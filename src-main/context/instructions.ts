@@ -5,7 +5,7 @@ import { messageOf } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { formatSize } from '../workspace/files.ts';
 import { displayPath } from '../workspace/paths.ts';
-import { findFile, namesIn, readProse } from './prose-files.ts';
+import { findFile, readProse } from './prose-files.ts';
 
 export const AGENT_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const KB = 1024;
@@ -21,18 +21,17 @@ export interface InstructionFile {
 
 /** The user's standing instructions and the project's memory, most general first. */
 export async function loadInstructions(project: Project): Promise<InstructionFile[]> {
-  const { root, engine } = project;
+  const { origin, engine } = project;
   const above: string[] = [];
-  for (let folder = root; dirname(folder) !== folder;) above.unshift((folder = dirname(folder)));
-  const names = namesIn(root);
-  const cassFile = findFile(root, ['CASS.md'], names);
+  for (let folder = origin.root; dirname(folder) !== folder;) above.unshift((folder = dirname(folder)));
+  const cassFile = findInProject(project, ['CASS.md']);
   const paths = [
     findFile(engine.home, ['global.md']),
     // Folders such as /tmp can be huge, and are not listed for the sake of an odd spelling.
     ...above.map((folder) => AGENT_FILES.map((name) => join(folder, name)).find((path) => existsSync(path))),
-    findFile(root, AGENT_FILES, names),
+    findInProject(project, AGENT_FILES),
     cassFile,
-    findMemory(project, names),
+    findMemory(project),
   ];
   return Promise.all(
     paths.flatMap((path) =>
@@ -70,13 +69,18 @@ export async function loadInstructionFile(
   }
 }
 
-export function findMemory({ root }: Project, names?: string[]): string | undefined {
-  const inFolder = (folder: string): string | undefined =>
-    findFile(join(root, folder, 'memory'), ['MEMORY.md']);
-  return findFile(root, ['MEMORY.md'], names) ?? inFolder('.cass') ?? inFolder('.yaac');
+/** A worktree lacks what git does not track, so the folder that it came from counts too. */
+function findInProject({ root, origin }: Project, names: string[], folder = ''): string | undefined {
+  const own = findFile(join(root, folder), names);
+  return own ?? (root === origin.root ? undefined : findFile(join(origin.root, folder), names));
 }
 
-/** Where memory is, or else where it will be written. */
+export function findMemory(project: Project): string | undefined {
+  const inFolder = (folder: string): string | undefined => findInProject(project, ['MEMORY.md'], folder);
+  return inFolder('') ?? inFolder('.cass/memory') ?? inFolder('.yaac/memory');
+}
+
+/** Where memory is, or else where it will be written: never in a worktree, which does not last. */
 export function memoryPath(project: Project): string {
-  return findMemory(project) ?? join(project.root, '.cass', 'memory', 'MEMORY.md');
+  return findMemory(project) ?? join(project.origin.root, '.cass', 'memory', 'MEMORY.md');
 }

@@ -94,7 +94,7 @@ export function newItemPath(
   { name, scope }: { name: string; scope?: string },
 ): string {
   return join(
-    scope === 'user' ? project.engine.home : join(project.root, '.cass'),
+    scope === 'user' ? project.engine.home : join(project.origin.root, '.cass'),
     shelf,
     name,
     SHELVES[shelf].file,

@@ -1,12 +1,13 @@
-import type { Image } from '#shared/records/index.ts';
 import {
+  callsOf,
   contextOf,
+  entriesOf,
   imagesOf,
   textOf,
   type ContextEntry,
   type Exchange,
-  type ModelContext,
 } from '#shared/views/context.ts';
+import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UNFINISHED } from '../chats/interrupted.ts';
 import { nullIfMissing } from '../core/errors.ts';
@@ -19,38 +20,46 @@ const imagesInContext = perOwner((_chat: Chat) => ({ loaded: new Map() as Loaded
 
 /** The messages of the chat's next request. Each call is followed at once by exactly one result. */
 export async function messagesFor(chat: Chat): Promise<Message[]> {
-  const context = contextOf(chat.branch);
-  const images = await loadImages(chat, context.exchanges);
-  const opening = openingOf(context);
+  const { compaction, pinned, exchanges } = contextOf(chat.branch);
+  const images = await loadImages(chat, [...pinned, ...entriesOf(exchanges)]);
+  const opening = `[From Cass: the earlier part of this chat was compacted.]\n\n${compaction?.summary}`;
   return [
-    ...(opening ? [{ role: 'user', text: opening } as const] : []),
-    ...context.exchanges.flatMap((exchange) => messagesOf(exchange, images)),
+    ...(compaction ? [{ role: 'user', text: opening } as const] : []),
+    ...pinned.map((entry) => pinnedMessage(chat, entry, images)),
+    ...exchanges.flatMap((exchange) => messagesOf(exchange, images)),
   ];
 }
 
-/** What stands in for the compacted part of the chat. */
-export function openingOf({ compaction, pinned }: ModelContext): string | undefined {
-  if (!compaction) return undefined;
-  const kept = pinned.map((entry) => `[Pinned by the user]\n${textOf(entry)}`);
-  return ['[From Cass: the earlier part of this chat was compacted.]', compaction.summary, ...kept].join(
-    '\n\n',
-  );
+function pinnedMessage({ branch }: Chat, entry: ContextEntry, loaded: LoadedImages): Message {
+  const { record } = entry;
+  const call =
+    record.type === 'result' &&
+    branch
+      .flatMap((other) => (other.type === 'assistant' ? other.calls : []))
+      .find(({ id }) => id === record.call);
+  const source = call ? `: the result of ${call.name} ${oneLine(call.arguments, 200)}` : '';
+  return {
+    role: 'user',
+    text: `[Pinned by the user${source}]\n${textOf(entry)}`,
+    images: imagesFor(entry, loaded),
+  };
+}
+
+function imagesFor(entry: ContextEntry | undefined, loaded: LoadedImages): ImageData[] | undefined {
+  const images = entry && imagesOf(entry).flatMap(({ blob }) => loaded.get(blob) ?? []);
+  return images?.length ? images : undefined;
 }
 
 function messagesOf({ message, results }: Exchange, loaded: LoadedImages): Message[] {
-  const imagesFor = (entry?: ContextEntry): ImageData[] | undefined => {
-    const images = entry && imagesOf(entry).flatMap(({ blob }) => loaded.get(blob) ?? []);
-    return images?.length ? images : undefined;
-  };
   const { record } = message;
   const text = textOf(message);
-  if (record.type !== 'assistant') return [{ role: 'user', text, images: imagesFor(message) }];
+  if (record.type !== 'assistant') return [{ role: 'user', text, images: imagesFor(message, loaded) }];
 
-  const { calls, model } = record;
+  const calls = callsOf(message);
   // What a provider signed no longer matches once the text is replaced.
   const { reasoning, replay } = text === record.text ? record : {};
   return [
-    { role: 'assistant', text, reasoning, calls, model, replay },
+    { role: 'assistant', text, reasoning, calls, model: record.model, replay },
     ...calls.map(({ id, name }): Message => {
       const result = results.find((entry) => entry.record.call === id);
       return {
@@ -59,20 +68,17 @@ function messagesOf({ message, results }: Exchange, loaded: LoadedImages): Messa
         name,
         text: result ? textOf(result) : UNFINISHED.interrupted,
         failed: result?.record.status !== 'ok',
-        images: imagesFor(result),
+        images: imagesFor(result, loaded),
       };
     }),
   ];
 }
 
 /** Reads each image once, and forgets it when it leaves the context. */
-async function loadImages(chat: Chat, exchanges: Exchange[]): Promise<LoadedImages> {
+async function loadImages(chat: Chat, entries: ContextEntry[]): Promise<LoadedImages> {
   const cache = imagesInContext(chat);
-  const wanted: Image[] = exchanges.flatMap(({ message, results }) =>
-    [message, ...results].flatMap(imagesOf),
-  );
   const loaded: LoadedImages = new Map();
-  for (const { blob, mime } of wanted) {
+  for (const { blob, mime } of entries.flatMap(imagesOf)) {
     const base64 =
       cache.loaded.get(blob)?.base64 ??
       (await chat.engine.blobs.get(blob).catch(nullIfMissing))?.toString('base64');

@@ -14,7 +14,8 @@ export function namesIn(folder: string): string[] {
 }
 
 /** The first of `wanted` that the folder holds, in any letter case. */
-export function findFile(folder: string, wanted: string[], names = namesIn(folder)): string | undefined {
+export function findFile(folder: string, wanted: string[]): string | undefined {
+  const names = namesIn(folder);
   for (const name of wanted) {
     const found = names.includes(name)
       ? name
@@ -48,7 +49,7 @@ export async function readDocument(path: string): Promise<Document> {
   const { parse } = await import('yaml');
   // People write `description: Use when: …`, which is a sentence to them and an error to YAML.
   const quoted = matter.replace(
-    /^(description:[ \t]+)([^"'|>\s].*(?:: | #).*)$/im,
+    /^((?:description|argument-hint):[ \t]+)(\[.*|[^"'|>\s].*(?:: | #).*)$/gim,
     (_line, key: string, value: string) => key + JSON.stringify(value.trim()),
   );
   const fields = Object.entries((parse(quoted, { logLevel: 'error' }) ?? {}) as object);

@@ -1,11 +1,11 @@
-import { textOf, type Exchange } from '#shared/views/context.ts';
+import { callsOf, textOf, type Exchange } from '#shared/views/context.ts';
 import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { clip } from '../core/clip.ts';
 import { messageOf } from '../core/errors.ts';
 import { ModelError, type Model } from '../providers/model.ts';
 import type { Reading } from './gauge.ts';
-import { BYTES_PER_TOKEN } from './tokens.ts';
+import { BYTES_PER_TOKEN, lengthFor } from './tokens.ts';
 
 const TRIES = 2;
 const MAX_SUMMARY_TOKENS = 4000;
@@ -24,9 +24,11 @@ interface Job {
 
 /** A summary of the older exchanges. If the model cannot write one, a list of the steps stands in. */
 export async function summarise(chat: Chat, model: Model, job: Job, signal: AbortSignal): Promise<string> {
-  const length = Math.floor(Math.min(job.tokens, MAX_SUMMARY_TOKENS) * BYTES_PER_TOKEN);
-  const earlier = job.gauge.context.compaction?.digest;
-  const ask = `Summarise this in under ${Math.floor(length / 8)} words.${job.focus ? ` Focus on: ${job.focus}` : ''}`;
+  const tokens = Math.min(job.tokens, MAX_SUMMARY_TOKENS);
+  const fit = (text: string): string => clip(text, lengthFor(tokens, text));
+  const earlier = fit(job.gauge.context.compaction?.digest ?? '');
+  if (job.older.length === 0) return earlier;
+  const ask = `Summarise this in under ${Math.floor(tokens * 0.4)} words.${job.focus ? ` Focus on: ${job.focus}` : ''}`;
   let cause = 'it was empty';
 
   chat.update({ activity: { label: 'Compacting the context' } });
@@ -38,7 +40,7 @@ export async function summarise(chat: Chat, model: Model, job: Job, signal: Abor
         .join('\n\n');
       try {
         const summary = await requestSummary(chat, model, text, signal);
-        if (summary) return clip(summary, length);
+        if (summary) return fit(summary);
       } catch (error) {
         signal.throwIfAborted();
         cause = messageOf(error);
@@ -51,7 +53,7 @@ export async function summarise(chat: Chat, model: Model, job: Job, signal: Abor
 
   const text = `The model gave no summary (${cause}), so older steps were trimmed to a list. The chat itself keeps everything.`;
   chat.append({ type: 'notice', level: 'warning', text });
-  return clip([earlier, ...job.older.flatMap(stepsOf)].filter(Boolean).join('\n'), length);
+  return fit([earlier, ...job.older.flatMap(stepsOf)].filter(Boolean).join('\n'));
 }
 
 async function requestSummary(chat: Chat, model: Model, text: string, signal: AbortSignal): Promise<string> {
@@ -74,9 +76,7 @@ async function requestSummary(chat: Chat, model: Model, text: string, signal: Ab
 function transcriptOf(exchanges: Exchange[], bytes: number): string {
   const parts = exchanges.flatMap(({ message, results }) => [
     `${message.record.type === 'assistant' ? 'Agent' : 'User'}: ${textOf(message)}`,
-    ...(message.record.type === 'assistant' ? message.record.calls : []).map(
-      (call) => `Call: ${call.name} ${call.arguments}`,
-    ),
+    ...callsOf(message).map((call) => `Call: ${call.name} ${call.arguments}`),
     ...results.map((result) => `Result: ${textOf(result)}`),
   ]);
   let transcript = parts.join('\n');
@@ -86,11 +86,12 @@ function transcriptOf(exchanges: Exchange[], bytes: number): string {
   return clip(transcript, (bytes * transcript.length) / Buffer.byteLength(transcript));
 }
 
-function stepsOf({ message: { record }, results }: Exchange): string[] {
-  if (record.type !== 'assistant') return [];
+function stepsOf({ message: { record, mark }, results }: Exchange): string[] {
+  if (record.type !== 'assistant' || mark === 'dropped') return [];
   const calls = record.calls.map(({ id, name, arguments: input }) => {
-    const result = results.find((entry) => entry.record.call === id)?.record;
-    return `- ${name} ${oneLine(input, 100)}: ${result?.summary ?? 'interrupted'}`;
+    const result = results.find((entry) => entry.record.call === id);
+    const outcome = result?.mark === 'dropped' ? 'left out' : (result?.record.summary ?? 'interrupted');
+    return `- ${name} ${oneLine(input, 100)}: ${outcome}`;
   });
   return [record.text && `- Said: ${oneLine(record.text, 200)}`, ...calls];
 }

@@ -1,4 +1,5 @@
 import {
+  callsOf,
   entriesOf,
   imagesOf,
   textOf,
@@ -7,7 +8,6 @@ import {
   type ModelContext,
 } from '#shared/views/context.ts';
 import type { ToolSpec } from '../providers/model.ts';
-import { openingOf } from './messages.ts';
 
 /** On the safe side for code. Reported usage corrects it for each chat. */
 export const BYTES_PER_TOKEN = 3.4;
@@ -22,6 +22,11 @@ export interface Prompt {
 
 export function tokensOfText(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
+/** How many characters of `text` make `tokens`. Most scripts take several bytes for each. */
+export function lengthFor(tokens: number, text: string): number {
+  return Math.floor((tokens * BYTES_PER_TOKEN * text.length) / Math.max(1, Buffer.byteLength(text)));
 }
 
 const measured = new WeakMap<object, number>();
@@ -43,7 +48,8 @@ export function tokensOfPrompt({ system, tools }: Prompt): number {
 export function tokensOfEntry(entry: ContextEntry): number {
   const { record, note, caption, mark } = entry;
   const measure = (): number => {
-    const extra = record.type === 'assistant' ? JSON.stringify(record.calls) + (record.reasoning ?? '') : '';
+    const { reasoning = '' } = record.type === 'assistant' && mark !== 'dropped' ? record : {};
+    const extra = record.type === 'assistant' ? JSON.stringify(callsOf(entry)) + reasoning : '';
     return MESSAGE_TOKENS + tokensOfText(textOf(entry) + extra) + imagesOf(entry).length * IMAGE_TOKENS;
   };
   return (note ?? caption ?? mark) === undefined ? measureOnce(record, measure) : measure();
@@ -53,8 +59,8 @@ export function tokensOfExchanges(exchanges: Exchange[]): number {
   return sum(entriesOf(exchanges), tokensOfEntry);
 }
 
-export function tokensOfContext(context: ModelContext): number {
-  return tokensOfText(openingOf(context) ?? '') + tokensOfExchanges(context.exchanges);
+export function tokensOfContext({ compaction, pinned, exchanges }: ModelContext): number {
+  return tokensOfText(compaction?.summary ?? '') + sum(pinned, tokensOfEntry) + tokensOfExchanges(exchanges);
 }
 
 export function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {

@@ -1,15 +1,18 @@
 import type { Chat } from '../chats/chat.ts';
 import { within } from '../workspace/processes/running-command.ts';
-import { mcpOf } from './servers.ts';
+import { serversFor } from './servers.ts';
 
 /** Counted from a server's start, so that a stuck one delays one turn and not each. */
-const PATIENCE_MS = 10_000;
+export const PATIENCE_MS = 10_000;
 
 /** Gives starting servers a moment before a turn's first request, and says which are missing from it. */
 export async function awaitServers(chat: Chat, signal: AbortSignal): Promise<void> {
-  if (chat.access === 'read-only') return;
-  const servers = mcpOf(chat.project);
-  servers.refresh();
+  if (chat.access === 'read-only') {
+    if (chat.engine.flags.mcpConfig && !chat.engine.interactive && !chat.parent)
+      chat.warnOnce('A read-only run offers no MCP tools. Add --workspace-edit --yes, or --full-access.');
+    return;
+  }
+  const servers = serversFor(chat);
   for (const { status, config, settled, startedAt } of servers.all) {
     if (status !== 'connecting') continue;
     chat.update({ activity: { label: `Waiting for the MCP server "${config.name}"` } });

@@ -4,6 +4,7 @@ import { oneLine } from '#shared/words.ts';
 import { hasCode, messageOf, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { commandEnvironment } from '../permissions/command-environment.ts';
+import { within } from '../workspace/processes/running-command.ts';
 import { withVariables, type ServerConfig } from './config.ts';
 import type { Session } from './session.ts';
 
@@ -53,15 +54,23 @@ export class McpServer {
     signal: AbortSignal,
     onProgress: (text: string) => void,
   ): Promise<CallToolResult> {
-    if (!this.#session)
-      throw new UserError(`The MCP server "${this.config.name}" is not connected. /mcp shows why.`);
+    const attempt = (): Promise<CallToolResult> => {
+      if (this.#session) return this.#session.call(name, input, signal, onProgress);
+      throw new UserError(`The MCP server "${this.config.name}" is not connected. ${this.problem ?? ''}`);
+    };
     try {
-      return await this.#session.call(name, input, signal, onProgress);
+      return await attempt();
     } catch (error) {
+      // A remote server that restarted has forgotten this session, and refused the call unread.
+      if (hasCode(error, '400', '404')) {
+        await within(this.status === 'connecting' ? this.settled : this.connect(), Infinity, signal);
+        return attempt();
+      }
       if ((await import('./session.ts')).needsSignIn(error)) await this.disconnect('sign-in');
-      // A remote server that restarted has forgotten this session.
-      else if (hasCode(error, '404')) await this.connect();
-      throw error;
+      if (!this.crashed || !hasCode(error, CONNECTION_CLOSED)) throw error;
+      throw new UserError(
+        `The MCP server "${this.config.name}" ended during this call, and starts again with the next turn. ${this.problem}`,
+      );
     }
   }
 

@@ -23,7 +23,7 @@ const warnings = (cass) =>
     .filter(({ level }) => level === 'warning')
     .map(({ text }) => text)
     .join('\n');
-const overview = (cass) => cass.call('mcp.overview', { project: cass.root });
+const overview = (cass) => cass.call('mcp.overview', { chat: cass.chat.id });
 
 async function httpServer(...options) {
   const server = await startMcpServer(...options);
@@ -173,7 +173,7 @@ test('paged and changing lists, long and odd names, headers and switches', async
   expect(new Set(tools.map(({ alias }) => alias)).size).toBe(6);
   for (const { name, alias } of tools.slice(0, 4)) expect((await cass.runTool(alias, {})).text).toBe(name);
 
-  await cass.call('mcp.switchTool', { project: cass.root, alias: tools[0].alias, enabled: false });
+  await cass.call('mcp.switchTool', { chat: cass.chat.id, alias: tools[0].alias, enabled: false });
   const again = await cass.restart();
   await again.send('Hello');
   expect(again.model.requests.at(-1).tools.filter((name) => name.startsWith('mcp_'))).toEqual(
@@ -194,7 +194,7 @@ test('OAuth: one sign-in, one refresh for two calls at once, and no new sign-in 
   await cass.send('Hello');
   expect(warnings(cass)).toContain('sign in');
 
-  const { url } = await cass.call('mcp.signIn', { project: cass.root, name: 's' });
+  const { url } = await cass.call('mcp.signIn', { chat: cass.chat.id, name: 's' });
   expect(await (await fetch(url)).text()).toContain('go back to Cass');
   const connection = mcpOf(cass.project).named('s');
   await cass.until(() => connection.status === 'connected');
@@ -215,4 +215,13 @@ test('/mcp init writes a file whose example server works', async () => {
   expect(await cass.command('/mcp load')).toMatch(
     /example .* Connected \| echo, reverse, add[^]*files .* Disconnected/,
   );
+});
+
+test('a remote server that has forgotten its session is connected again, and the call goes through', async () => {
+  const server = await httpServer(['ping']);
+  const cass = await withServers({ s: { url: server.url } });
+  await cass.send('Hello');
+  server.forgetful = true;
+  expect((await cass.runTool('mcp_s_ping', {})).text).toBe('ping');
+  expect(server.forgetful).toBe(false);
 });

@@ -3,6 +3,7 @@ import type { Tool as RemoteTool } from '@modelcontextprotocol/sdk/types.js';
 import { parseArgsStringToArgv } from 'string-argv';
 import * as z from 'zod';
 import type { McpOverview } from '#shared/contract/mcp.ts';
+import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
@@ -15,8 +16,8 @@ import { loadConfigs, targetOf, trustItemOf, type ServerConfig } from './config.
 import { McpServer } from './server.ts';
 import { aliasFor, asTool } from './tools.ts';
 
-/** Past this many, tools are described on demand: their schemas would crowd out the work. */
-const TOOLS_UP_FRONT = 40;
+/** Past either, tools are described on demand: their schemas would crowd out the work. */
+const UP_FRONT = { tools: 40, characters: 32_000 };
 
 interface NamedTool {
   server: McpServer;
@@ -30,7 +31,8 @@ class McpServers {
   readonly #servers = new Map<string, McpServer>();
   readonly #adHoc = new Map<string, ServerConfig>();
   readonly #switches: StoredFile<{ version: 1; off: string[] }>;
-  #tools?: Tool[];
+  readonly #chats = new Set<Chat>();
+  #cache?: { off: string[]; tools: Tool[] };
 
   constructor(private readonly project: Project) {
     const schema = (): z.ZodType<{ version: 1; off: string[] }> =>
@@ -39,7 +41,7 @@ class McpServers {
       version: 1,
       off: [],
     });
-    onTrustChange(project, () => this.refresh());
+    onTrustChange(project, () => this.#servers.size > 0 && this.refresh());
     project.onClose(async () => void (await Promise.all(this.all.map((server) => server.disconnect()))));
   }
 
@@ -48,11 +50,27 @@ class McpServers {
   }
 
   get tools(): Tool[] {
-    if (this.#tools) return this.#tools;
+    // The switches are shared with the project's worktrees, and with other processes.
     const { off } = this.#switches.value;
+    if (this.#cache?.off === off) return this.#cache.tools;
     const enabled = this.#named().filter(({ alias }) => !off.includes(alias));
-    const listing = enabled.length > TOOLS_UP_FRONT ? 'on-demand' : 'roomy';
-    return (this.#tools = enabled.map(({ server, remote, alias }) => asTool(server, remote, alias, listing)));
+    const size = JSON.stringify(enabled.map(({ remote }) => remote)).length;
+    const listing = enabled.length > UP_FRONT.tools || size > UP_FRONT.characters ? 'on-demand' : 'roomy';
+    const tools = enabled.map(({ server, remote, alias }) => asTool(server, remote, alias, listing));
+    this.#cache = { off, tools };
+    return tools;
+  }
+
+  /** A worktree's servers end with the last chat that used them, so that they do not pile up. */
+  keepFor(chat: Chat): void {
+    if (this.project === this.project.origin || this.#chats.has(chat)) return;
+    this.#chats.add(chat);
+    chat.onClose(() => {
+      this.#chats.delete(chat);
+      if (this.#chats.size > 0) return;
+      for (const server of this.all) void server.disconnect();
+      this.#servers.clear();
+    });
   }
 
   /** Brings the servers in line with the files and with trust. It starts them, and does not wait. */
@@ -152,9 +170,17 @@ class McpServers {
   }
 
   #changed(): void {
-    this.#tools = undefined;
+    this.#cache = undefined;
     this.project.engine.invalidate('mcp.overview', this.project.origin.root);
   }
 }
 
 export const mcpOf = perOwner((project: Project) => new McpServers(project));
+
+/** The servers that a chat works with, brought in line with their files. */
+export function serversFor(chat: Chat): McpServers {
+  const servers = mcpOf(chat.project);
+  servers.keepFor(chat.top);
+  servers.refresh();
+  return servers;
+}

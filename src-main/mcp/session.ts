@@ -11,10 +11,12 @@ import {
   type CallToolResult,
   type Tool as RemoteTool,
 } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
 import { version } from '../../package.json';
 import { hasCode, messageOf, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { commandEnvironment } from '../permissions/command-environment.ts';
+import { within } from '../workspace/processes/running-command.ts';
 import { withVariables, type ServerSettings } from './config.ts';
 import { McpAccount } from './oauth.ts';
 import { OwnedStdioTransport } from './stdio-transport.ts';
@@ -23,6 +25,20 @@ import { OwnedStdioTransport } from './stdio-transport.ts';
 const CONNECT_MS = 120_000;
 const CALL_LIMITS = { timeout: 120_000, resetTimeoutOnProgress: true, maxTotalTimeout: 30 * 60_000 };
 const MAX_TOOLS = 1000;
+const RELISTING_MS = 5000;
+
+/** The SDK's own schema refuses a whole list for one tool that is declared loosely. */
+const toolPageSchema = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string().optional().catch(undefined),
+      description: z.string().optional().catch(undefined),
+      inputSchema: z.looseObject({ type: z.literal('object').catch('object') }).catch({ type: 'object' }),
+    }),
+  ),
+  nextCursor: z.string().optional().catch(undefined),
+});
 
 export interface SessionEvents {
   tools(tools: RemoteTool[]): void;
@@ -71,6 +87,8 @@ export async function openSession(
     );
   });
 
+  const abandon = (): void => void client.close();
+  signal.addEventListener('abort', abandon);
   try {
     const transport = await transportFor(project, settings, events);
     signal.throwIfAborted();
@@ -80,6 +98,8 @@ export async function openSession(
   } catch (error) {
     await client.close();
     throw error;
+  } finally {
+    signal.removeEventListener('abort', abandon);
   }
   // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the SDK has only this property
   client.onclose = () => events.closed();
@@ -94,7 +114,8 @@ export async function openSession(
           onProgress(`${message ?? `${progress} of ${total ?? '?'}`}\n`),
       });
       // A call may change the tools, and the model's next step should see that.
-      await changed;
+      await within(changed, RELISTING_MS, callSignal);
+      callSignal.throwIfAborted();
       return result as CallToolResult;
     },
     close: () => client.close(),
@@ -106,7 +127,7 @@ async function listTools(client: Client): Promise<RemoteTool[]> {
   if (!client.getServerCapabilities()?.tools) return tools;
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_TOOLS && tools.length <= MAX_TOOLS; pages++) {
-    const page = await client.listTools({ cursor });
+    const page = await client.request({ method: 'tools/list', params: { cursor } }, toolPageSchema);
     tools.push(...page.tools);
     cursor = page.nextCursor;
     if (!cursor) return tools;

@@ -60,3 +60,28 @@ test('/todos starts, finishes, removes, clears, saves and loads', async () => {
   expect(board(cass)).toEqual(['in_progress One', 'done Two', 'todo Three']);
   await expect(cass.command('/todos done nine')).rejects.toThrow('no todo "nine"');
 });
+
+test('saving an empty board does not erase the saved one', async () => {
+  const saved = '{ "version": 1, "todos": [{ "id": "a", "text": "Keep  me", "status": "todo" }] }';
+  const cass = await startCass({ files: { '.cass/todos.json': saved } });
+  await expect(cass.command('/todos save')).rejects.toThrow('/todos load');
+  await cass.command('/todos load');
+  expect(board(cass)).toEqual(['todo Keep me']);
+});
+
+test('several changes between two steps reach the model as one board', async () => {
+  const cass = await startCass();
+  for (const text of ['One', 'Two', 'Three']) await cass.command(`/todos add ${text}`);
+  await cass.send('Go');
+  expect(cass.model.requests[0].messages).toMatchObject([
+    { text: expect.stringMatching(/One[^]*Two[^]*Three/) },
+    { text: 'Go' },
+  ]);
+});
+
+test('every step of a long plan reaches the board', async () => {
+  const cass = await startCass();
+  const text = Array.from({ length: 45 }, (_, n) => `${n + 1}. Step ${n}`).join('\n');
+  await cass.call('plan.execute', { chat: cass.chat.id, text });
+  expect(board(cass)).toHaveLength(45);
+});

@@ -1,9 +1,7 @@
 import { lastOf } from '#shared/views/calls.ts';
 import { todosOf } from '#shared/views/todos.ts';
 import type { Chat } from '../chats/chat.ts';
-import { newTodo, setTodos } from './todos.ts';
-
-const MAX_SEEDED = 30;
+import { MAX_TODOS, newTodo, setTodos } from './todos.ts';
 
 /** A plan's outermost numbered items, or its bullets where it has no numbers. */
 export function stepsOf(plan: string): string[] {
@@ -30,11 +28,9 @@ export function offerPlan(chat: Chat): void {
 /** Leaves plan mode, seeds the board, and gives the message that sets the model to work. */
 export function adoptPlan(chat: Chat, plan: string): string {
   const board = todosOf(chat.branch);
-  const steps = stepsOf(plan)
-    .slice(0, MAX_SEEDED)
-    .map((step) => newTodo(step));
+  const steps = stepsOf(plan).map((step) => newTodo(step));
   const added = steps.filter((step) => !board.some(({ text }) => text === step.text));
-  if (added.length > 0) setTodos(chat, [...board, ...added], 'user');
+  if (added.length > 0) setTodos(chat, [...board, ...added].slice(0, MAX_TODOS), 'user');
   chat.configure({ plan: false });
   const edited = plan.trim() !== lastOf(chat.branch, 'plan')?.text.trim();
   return edited ? `Carry out this edited plan:\n\n${plan}` : 'Carry out the plan.';

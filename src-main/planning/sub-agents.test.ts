@@ -91,3 +91,40 @@ test('depth and number are bounded', async () => {
   await cass.send('Again');
   expect(ofType(cass.chat, 'assistant').at(-1).text).toContain('no tool "sub_agent"');
 });
+
+test("two sub-agents that edit one file at once never lose each other's lines", async () => {
+  const cass = await startCass({ files: { a: 'one\ntwo\n' }, flags: { mode: 'full-access' } });
+  const waiting = [];
+  const edit = ({ messages: [{ text }] }) =>
+    new Promise((resolve) => {
+      const input = { path: 'a', old_string: text, new_string: text.toUpperCase() };
+      waiting.push(() => resolve({ calls: [{ name: 'edit_file', input }] }));
+      if (waiting.length === 2) for (const answer of waiting) answer();
+    });
+  cass.model.reply({ calls: ['one', 'two'].map((word) => delegate(word, { mode: 'task' })) }, edit, edit);
+  cass.model.otherwise(({ messages }) => messages.at(-1).text);
+  await cass.send('Go');
+  const claimed = ofType(cass.chat, 'result').filter(({ text }) => text.startsWith('Edited'));
+  expect(cass.read('a').match(/ONE|TWO/g)).toHaveLength(claimed.length);
+});
+
+test.each(['cancel', 'close'])("a parent's %s ends its sub-agents and their questions", async (end) => {
+  const cass = await startCass();
+  cass.model.reply({ calls: ['A', 'B'].map((job) => delegate(job, { mode: 'task' })) }, writeM, writeM);
+  void cass.send('Go');
+  await cass.until(() => cass.chat.live.approvals.length === 2);
+  await cass.chat[end]();
+  expect([cass.chat.live.approvals, cass.chat.live.children]).toEqual([[], {}]);
+  expect(chatsOf(cass.engine).all.filter(({ parent }) => parent)).toEqual([]);
+
+  const later = await cass.restart();
+  expect(await later.send('Go on')).toBe('done');
+  expect(existsSync(join(cass.root, 'm'))).toBe(false);
+});
+
+test('a report that was cut off is not passed off as whole', async () => {
+  const cass = await startCass();
+  cass.model.reply({ text: 'The callers are a, b', finish: 'length' });
+  expect(await cass.send('/agent list the callers')).toBe('failed');
+  expect(cass.chat.branch.at(-1).text).toMatch(/cut off[^]*The callers are a, b/);
+});

@@ -90,7 +90,7 @@ function toolsOf({ fields: { tools } }: LibraryItem): string[] | undefined {
 
 function reportOf({ branch }: Chat): ToolOutput {
   const reply = lastOf(branch, 'assistant');
-  if (reply?.calls.length === 0 && reply.finish !== 'cancelled' && reply.text) {
+  if (reply?.calls.length === 0 && reply.finish === 'stop' && reply.text) {
     return {
       text: reply.text,
       summary: count(branch.filter(({ type }) => type === 'result').length, 'call'),

@@ -1,11 +1,11 @@
 import type { Todo } from '#shared/records/index.ts';
-import { describeTodos } from '#shared/views/todos.ts';
+import { BOARD_CHANGED, describeTodos } from '#shared/views/todos.ts';
 import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 
-const MAX_TODOS = 200;
+export const MAX_TODOS = 200;
 const MAX_TEXT = 500;
 
 export function newTodo(text: string, status: Todo['status'] = 'todo'): Todo {
@@ -18,6 +18,5 @@ export function setTodos(chat: Chat, items: Todo[], by: 'agent' | 'user'): void 
   if (items.length > MAX_TODOS)
     throw new UserError(`The board holds at most ${MAX_TODOS} todos. Clear those that are done.`);
   chat.append({ type: 'todos', items });
-  if (by === 'user')
-    chat.append({ type: 'briefing', title: 'Todo board changed by the user', text: describeTodos(items) });
+  if (by === 'user') chat.append({ type: 'briefing', title: BOARD_CHANGED, text: describeTodos(items) });
 }

@@ -12,15 +12,16 @@ const MAX_TASKS = 100;
 /** A command is approved here, once, as if the chat were about to run it. */
 export async function createTask(chat: Chat, request: TaskRequest): Promise<Task> {
   const store = taskStoreOf(chat.engine);
-  if (store.all.length >= MAX_TASKS)
-    throw new UserError(`There are already ${MAX_TASKS} tasks. Remove some with /tasks rm.`);
+  const project = chat.project.origin.root;
+  if (store.all.filter((task) => task.project === project).length >= MAX_TASKS)
+    throw new UserError(`This project already has ${MAX_TASKS} tasks. Remove some with /tasks rm.`);
   const sandboxed = request.kind === 'shell' && (await approve(chat, request.text));
   const now = Date.now();
   const task: Task = {
     ...request,
     version: 1,
     id: newId().slice(0, 6),
-    project: chat.project.origin.root,
+    project,
     createdAt: now,
     options: { ...chat.options, mode: chat.access, plan: false },
     sandboxed,

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
@@ -128,4 +128,47 @@ test('a failed run goes to the agent with its output, and tasks pause and clear'
   await cass.call('tasks.pause', { id, paused: true });
   expect(await cass.command('/tasks')).toMatch(/every 1h.*paused \| failed/);
   expect(await cass.command('/tasks clear')).toBe('Removed 1 task.');
+});
+
+test('a broken, copied or miswritten task file is named, and holds up no other task', async () => {
+  const cass = await schedule('every 1h shell echo ran');
+  const [task] = taskStoreOf(cass.engine).all;
+  const put = (id, text) => cass.write(join(cass.home, 'tasks', `${id}.json`), text);
+  const due = { ...task, createdAt: task.createdAt + 1, nextAt: 1 };
+  put('torn', '{ "version": 1,');
+  put('cron', JSON.stringify({ ...due, id: 'cron', schedule: { kind: 'cron', pattern: '61 * * * *' } }));
+  put('copy', JSON.stringify(due));
+  const fresh = await cass.restart();
+  expect(await fresh.command('/tasks')).toMatch(/cron\.json[^]*torn\.json/);
+
+  schedulerOf(fresh.engine).start();
+  await fresh.until(() => tasks(fresh).find(({ id }) => id === 'copy').runs[0]?.status === 'done');
+  expect(tasks(fresh).map(({ runs }) => runs.length)).toEqual([0, 1]);
+});
+
+test('a task whose project is gone is paused, and says so', async () => {
+  const cass = await schedule('every 1h prompt summarise');
+  const notes = [];
+  cass.engine.listen((event) => event.type === 'notify' && notes.push(event.body));
+  rmSync(cass.root, { recursive: true });
+  await makeDue(cass);
+  await cass.until(() => notes.length > 0);
+  expect([tasks(cass)[0].paused, cass.model.requests]).toEqual([true, []]);
+  expect(notes).toEqual([expect.stringContaining(cass.root)]);
+});
+
+test("a run that another process left open is closed by Stop, or by the task's next run", async () => {
+  const cass = await schedule('every 1h shell echo ran');
+  const [{ id }] = tasks(cass);
+  const abandon = (run) =>
+    taskStoreOf(cass.engine).change(id, ({ runs }) =>
+      runs.push({ id: run, at: 1, status: 'running', output: '' }),
+    );
+  await abandon('a');
+  await cass.call('tasks.stop', { id });
+  expect(tasks(cass)[0].runs[0].status).toBe('stopped');
+  await abandon('b');
+  await makeDue(cass);
+  await runWith(cass, 'done');
+  expect(tasks(cass)[0].runs.map(({ status }) => status)).toEqual(['done', 'stopped', 'stopped']);
 });

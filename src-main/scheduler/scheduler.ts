@@ -1,4 +1,4 @@
-import { mkdirSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, watch } from 'node:fs';
 import type { TaskInfo, TaskRun } from '#shared/contract/tasks.ts';
 import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
@@ -21,11 +21,16 @@ const RECHECK_MS = 30_000;
 
 const isOpen = ({ status }: TaskRun): boolean => status === 'running' || status === 'blocked';
 
+function closeOpenRuns({ runs }: Task): void {
+  for (const run of runs.filter(isOpen))
+    Object.assign(run, { status: 'stopped', output: 'Cass ended during this run.' });
+}
+
 /** Runs the tasks of every project while Cass is open. */
 class Scheduler {
   readonly #store;
   readonly #running = new Map<string, { run: TaskRun; chat: Chat }>();
-  readonly #pending = new Set<Promise<void>>();
+  readonly #pending = new Set<Promise<unknown>>();
   #timer?: NodeJS.Timeout;
   #started = false;
 
@@ -80,12 +85,16 @@ class Scheduler {
   }
 
   async stop(id: string): Promise<void> {
-    await this.#running.get(id)?.chat.cancel();
+    const live = this.#running.get(id);
+    if (live) return live.chat.cancel();
+    const holder = await this.#closeAbandonedRuns(id);
+    if (holder && holder !== process.pid)
+      throw new UserError(`Another Cass (process ${holder}) is running this task. Stop it there.`);
   }
 
   async remove(id: string): Promise<void> {
     await this.#store.remove(id);
-    await this.stop(id);
+    await this.#running.get(id)?.chat.cancel();
   }
 
   #plan(soonest = 0): void {
@@ -114,6 +123,10 @@ class Scheduler {
   }
 
   async #run(task: Task): Promise<void> {
+    if (!existsSync(task.project)) {
+      await this.pause(task.id, true);
+      return this.#notify('A task was paused', `Its folder ${task.project} is gone: ${oneLine(task.text)}`);
+    }
     const run: TaskRun = { id: newId(), at: Date.now(), status: 'running', output: '' };
     const lock = this.#store.lockRun(task.id);
     if ('holder' in lock)
@@ -136,12 +149,7 @@ class Scheduler {
     await this.#save(task, { ...run, ...ending, endedAt: Date.now() }, chat).finally(() => lock.release());
 
     if (ending.status === 'failed' && (task.kind === 'shell' || !chat) && task.runs[0]?.status !== 'failed') {
-      this.engine.emit({
-        type: 'notify',
-        title: 'A task failed',
-        body: oneLine(task.text),
-        project: task.project,
-      });
+      this.#notify('A task failed', oneLine(task.text), task.project);
     }
     if (chat?.log.saved) void viewersOf(this.engine).release(chat);
     else await chat?.close();
@@ -150,33 +158,28 @@ class Scheduler {
   async #save({ id }: Task, run: TaskRun, chat?: Chat): Promise<void> {
     const kept = { ...run, output: clip(redactKeys(this.engine, run.output), OUTPUT_KEPT) };
     await this.#store.change(id, (task) => {
+      // Only the holder of the lock saves an open run.
+      if (isOpen(kept)) closeOpenRuns(task);
       const runs = [kept, ...task.runs.filter((other) => other.id !== run.id)].sort((a, b) => b.at - a.at);
       task.runs = runs.filter((other, index) => index < RUNS_KEPT || other === kept || isOpen(other));
       if (chat?.log.saved) task.chat = chat.id;
     });
   }
 
-  /** Runs that no living process holds were cut short by a crash. */
-  async #closeAbandonedRuns(id: string): Promise<void> {
+  /** Runs that no living process holds were cut short by a crash. Gives the process, if one does. */
+  async #closeAbandonedRuns(id: string): Promise<number | void> {
     const lock = this.#store.lockRun(id);
-    if ('holder' in lock) return;
-    const closing = this.#store.change(id, ({ runs }) => {
-      for (const run of runs.filter(isOpen))
-        Object.assign(run, { status: 'stopped', output: 'Cass ended during this run.' });
-    });
-    await closing.finally(() => lock.release());
+    if ('holder' in lock) return lock.holder;
+    await this.#store.change(id, closeOpenRuns).finally(() => lock.release());
   }
 
-  #track(work: Promise<void>): void {
+  #notify(title: string, body: string, project = ''): void {
+    this.engine.emit({ type: 'notify', title, body, project });
+  }
+
+  #track(work: Promise<unknown>): void {
     const tracked = work
-      .catch((error: unknown) => {
-        this.engine.emit({
-          type: 'notify',
-          title: 'A task could not be saved',
-          body: messageOf(error),
-          project: '',
-        });
-      })
+      .catch((error: unknown) => this.#notify('A task could not be saved', messageOf(error)))
       .finally(() => this.#pending.delete(tracked));
     this.#pending.add(tracked);
   }

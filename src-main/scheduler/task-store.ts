@@ -11,6 +11,7 @@ import { perOwner } from '../core/owner.ts';
 import { writeJsonFile } from '../settings/json-file.ts';
 import { version } from '../settings/schemas.ts';
 import { StoredFile } from '../settings/stored-file.ts';
+import { nextTime } from './schedule.ts';
 
 const taskSchema = z.object({
   version: version(),
@@ -19,9 +20,9 @@ const taskSchema = z.object({
   createdAt: z.number(),
   kind: z.enum(['shell', 'prompt']),
   text: z.string(),
-  schedule: z.union([
+  schedule: z.discriminatedUnion('kind', [
     z.object({ kind: z.enum(['every', 'in']), ms: z.number().positive() }),
-    z.object({ kind: z.literal('cron'), pattern: z.string() }),
+    z.object({ kind: z.literal('cron'), pattern: z.string().refine(isCron, 'it is not a cron expression') }),
   ]),
   /** Those of the chat that made it: a task never has more rights. */
   options: chatOptionsSchema,
@@ -34,6 +35,15 @@ const taskSchema = z.object({
 });
 export type Task = z.infer<typeof taskSchema>;
 
+function isCron(pattern: string): boolean {
+  try {
+    nextTime({ kind: 'cron', pattern }, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** One file a task, shared by every Cass process. */
 class TaskStore {
   readonly folder: string;
@@ -45,16 +55,14 @@ class TaskStore {
 
   /** Oldest first. */
   get all(): Task[] {
-    const ids = namesIn(this.folder).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
-    this.#files = new Map(ids.map((id) => [id, this.#fileOf(id)]));
-    return [...this.#files.values()]
-      .flatMap(({ value }) => value ?? [])
+    return this.#scan()
+      .flatMap((file) => (!file.problem && file.value) || [])
       .sort((a, b) => a.createdAt - b.createdAt);
   }
 
-  /** What is wrong with the files that `all` left out. */
+  /** What is wrong with the files that `all` leaves out. */
   get problems(): string[] {
-    return [...this.#files.values()].flatMap(({ problem }) => problem?.message ?? []);
+    return this.#scan().flatMap(({ problem }) => problem?.message ?? []);
   }
 
   add(task: Task): void {
@@ -97,11 +105,16 @@ class TaskStore {
     }
   }
 
+  #scan(): StoredFile<Task | null>[] {
+    const ids = namesIn(this.folder).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+    this.#files = new Map(ids.map((id) => [id, this.#fileOf(id)]));
+    return [...this.#files.values()];
+  }
+
   #fileOf(id: string): StoredFile<Task | null> {
-    return (
-      this.#files.get(id) ??
-      new StoredFile<Task | null>(join(this.folder, `${id}.json`), () => taskSchema, null, 0o600)
-    );
+    // The file's name decides, so that a copy is a task of its own.
+    const schema = (): z.ZodType<Task> => taskSchema.transform((task) => ({ ...task, id }));
+    return this.#files.get(id) ?? new StoredFile(join(this.folder, `${id}.json`), schema, null, 0o600);
   }
 }
 

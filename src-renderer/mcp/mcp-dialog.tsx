@@ -11,8 +11,8 @@ interface McpDialogProps {
   onClose: () => void;
 }
 
-export function McpDialog({ project, onClose }: McpDialogProps): ReactNode {
-  const query = useRequest('mcp.overview', { project });
+export function McpDialog({ chat, onClose }: McpDialogProps): ReactNode {
+  const query = useRequest('mcp.overview', { chat });
   const command = (line: string, icon: typeof Plug, label: string): ReactNode => (
     <Button icon={icon} onClick={() => perform({ type: 'run-command', line })}>
       {label}
@@ -37,7 +37,7 @@ export function McpDialog({ project, onClose }: McpDialogProps): ReactNode {
                 </Banner>
               ))}
               {servers.map((server) => (
-                <ServerCard key={server.name} project={project} server={server} />
+                <ServerCard key={server.name} chat={chat} server={server} />
               ))}
               {servers.length === 0 && (
                 <EmptyState
@@ -51,13 +51,13 @@ export function McpDialog({ project, onClose }: McpDialogProps): ReactNode {
             </>
           )}
         </Loaded>
-        <ConnectForm project={project} />
+        <ConnectForm chat={chat} />
       </div>
     </Dialog>
   );
 }
 
-function ConnectForm({ project }: { project: string }): ReactNode {
+function ConnectForm({ chat }: { chat: string }): ReactNode {
   const [name, setName] = useState('');
   const [target, setTarget] = useState('');
   const connect = useAction('mcp.connect');
@@ -67,7 +67,7 @@ function ConnectForm({ project }: { project: string }): ReactNode {
       setName('');
       setTarget('');
     };
-    connect.mutate({ project, name: name.trim(), target }, { onSuccess });
+    connect.mutate({ chat, name: name.trim(), target }, { onSuccess });
   };
 
   return (

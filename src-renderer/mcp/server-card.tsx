@@ -18,11 +18,11 @@ const TONES: Record<McpStatus, Tone> = {
 };
 
 interface ServerProps {
-  project: string;
+  chat: string;
   server: McpServerInfo;
 }
 
-export function ServerCard({ project, server }: ServerProps): ReactNode {
+export function ServerCard({ chat, server }: ServerProps): ReactNode {
   const { name, target, source, status, problem, tools, log } = server;
   return (
     <section aria-label={name} className="rounded-lg border">
@@ -41,7 +41,7 @@ export function ServerCard({ project, server }: ServerProps): ReactNode {
           </div>
           {problem && <div className="pt-1 text-xs wrap-anywhere text-danger">{problem}</div>}
         </div>
-        <ServerAction project={project} server={server} />
+        <ServerAction chat={chat} server={server} />
       </div>
       {tools.length > 0 && (
         <Fold title={`${tools.filter(({ enabled }) => enabled).length} of ${count(tools.length, 'tool')} on`}>
@@ -52,7 +52,7 @@ export function ServerCard({ project, server }: ServerProps): ReactNode {
               hint={oneLine(description, 140)}
               className="py-1.5"
               checked={enabled}
-              onChange={(on) => fire('mcp.switchTool', { project, alias, enabled: on })}
+              onChange={(on) => fire('mcp.switchTool', { chat, alias, enabled: on })}
             />
           ))}
         </Fold>
@@ -71,18 +71,17 @@ export function ServerCard({ project, server }: ServerProps): ReactNode {
   );
 }
 
-function ServerAction({ project, server: { name, status } }: ServerProps): ReactNode {
+function ServerAction({ chat, server: { name, status } }: ServerProps): ReactNode {
   const signIn = useAction('mcp.signIn');
   const actions: Record<McpStatus, [label: string, run: () => void]> = {
     untrusted: ['Review', () => showDialog('trust')],
-    off: ['Connect', () => fire('mcp.connect', { project, name })],
-    failed: ['Try again', () => fire('mcp.connect', { project, name })],
-    connecting: ['Cancel', () => fire('mcp.disconnect', { project, name })],
-    connected: ['Disconnect', () => fire('mcp.disconnect', { project, name })],
+    off: ['Connect', () => fire('mcp.connect', { chat, name })],
+    failed: ['Try again', () => fire('mcp.connect', { chat, name })],
+    connecting: ['Cancel', () => fire('mcp.disconnect', { chat, name })],
+    connected: ['Disconnect', () => fire('mcp.disconnect', { chat, name })],
     'sign-in': [
       'Sign in',
-      () =>
-        signIn.mutate({ project, name }, { onSuccess: ({ url }) => window.open(url, '_blank', 'noopener') }),
+      () => signIn.mutate({ chat, name }, { onSuccess: ({ url }) => window.open(url, '_blank', 'noopener') }),
     ],
   };
   const [label, run] = actions[status];

@@ -1,7 +1,7 @@
-import { CalendarClock, Plus } from 'lucide-react';
+import { CalendarClock, Plus, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useRequest } from '../engine/index.ts';
-import { Button, EmptyState, Loaded } from '../ui/index.ts';
+import { Banner, Button, EmptyState, Loaded } from '../ui/index.ts';
 import { JobCard } from './job-card.tsx';
 import { TaskCard } from './task-card.tsx';
 import { TaskForm } from './task-form.tsx';
@@ -18,8 +18,8 @@ export function TasksPane({ chat, project }: { chat: string; project: string }):
 
   return (
     <Loaded query={query}>
-      {(tasks) =>
-        tasks.length + jobs.length === 0 && !adding ? (
+      {({ tasks, problems }) =>
+        tasks.length + problems.length + jobs.length === 0 && !adding ? (
           <EmptyState icon={CalendarClock} title="Nothing scheduled or running" action={add}>
             Run the tests every few minutes, or set a reminder. Servers that the agent starts show here too.
           </EmptyState>
@@ -29,6 +29,11 @@ export function TasksPane({ chat, project }: { chat: string; project: string }):
               <h2 className="section-title">Scheduled</h2>
               {!adding && add}
             </div>
+            {problems.map((problem) => (
+              <Banner key={problem} tone="warning" icon={TriangleAlert}>
+                {problem}
+              </Banner>
+            ))}
             {adding && <TaskForm onDone={() => setAdding(false)} />}
             {tasks.map((task) => (
               <TaskCard key={task.id} chat={chat} task={task} />

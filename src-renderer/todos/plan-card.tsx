@@ -10,9 +10,9 @@ import { Badge, Button, CopyButton, isShortcut, Kbd, Markdown, TextArea, toastEr
 /** Edits by plan record. They outlive the card, which the transcript unmounts when it scrolls away. */
 const useEdits = create<Record<string, string>>(() => ({}));
 
-function pendingPlan({ records, live }: ChatView): RecordOf<'plan'> | undefined {
+function pendingPlan({ records, live, options }: ChatView): RecordOf<'plan'> | undefined {
   const last = records.findLast(({ type }) => type === 'plan' || type === 'user');
-  return last?.type === 'plan' && !live.busy ? last : undefined;
+  return last?.type === 'plan' && options.plan && !live.busy ? last : undefined;
 }
 
 /** Executes the plan that waits at the end of a chat, with the user's edits. False when none waits. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { project, request } from './define.ts';
+import { chat, request } from './define.ts';
 
 export type McpStatus = 'untrusted' | 'off' | 'connecting' | 'connected' | 'sign-in' | 'failed';
 
@@ -21,14 +21,14 @@ export interface McpOverview {
   warnings: string[];
 }
 
-const server = { project, name: z.string() };
+const server = { chat, name: z.string() };
 
 export const mcpRequests = {
-  'mcp.overview': request({ project }).returns<McpOverview>(),
+  'mcp.overview': request({ chat }).returns<McpOverview>(),
   /** Without `target`, connects a server that is already known. */
   'mcp.connect': request({ ...server, target: z.string().optional() }),
   'mcp.disconnect': request(server),
-  'mcp.switchTool': request({ project, alias: z.string(), enabled: z.boolean() }),
+  'mcp.switchTool': request({ chat, alias: z.string(), enabled: z.boolean() }),
   /** Gives the page where the user signs in. The server connects once they have. */
   'mcp.signIn': request(server).returns<{ url: string }>(),
 };

@@ -39,7 +39,8 @@ export interface JobInfo {
 const task = { id: z.string().regex(/^\w+$/) };
 
 export const tasksRequests = {
-  'tasks.list': request({ project }).returns<TaskInfo[]>(),
+  /** `problems` name the task files that cannot be read. */
+  'tasks.list': request({ project }).returns<{ tasks: TaskInfo[]; problems: string[] }>(),
   'tasks.pause': request({ ...task, paused: z.boolean() }),
   'tasks.runNow': request(task),
   'tasks.stop': request(task),

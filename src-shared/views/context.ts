@@ -1,4 +1,5 @@
-import type { ChatRecord, RecordOf } from '../records/index.ts';
+import type { ChatRecord, RecordOf, ToolCall } from '../records/index.ts';
+import { BOARD_CHANGED } from './todos.ts';
 
 export type SpokenRecord = RecordOf<'user' | 'assistant' | 'result' | 'briefing'>;
 
@@ -36,6 +37,7 @@ export function contextOf(branch: readonly ChatRecord[]): ModelContext {
     if (record.type === 'caption') change(record.target, { caption: record.text || undefined });
     if (record.type === 'mark')
       change(record.target, { mark: record.state === 'none' ? undefined : record.state });
+    if (record.type === 'mark' && record.state === 'pinned') change(record.target, { note: undefined });
     if (record.type === 'elision')
       for (const [id, note] of Object.entries(record.notes)) change(id, { note });
   }
@@ -59,11 +61,17 @@ export function contextOf(branch: readonly ChatRecord[]): ModelContext {
       waiting.delete(record.call);
     } else if (isSpoken(record)) {
       const exchange: Exchange = { message: entryOf(record), results: [] };
+      if (isBoard(record) && isBoard(exchanges.at(-1)?.message.record)) exchanges.pop();
       exchanges.push(exchange);
       if (record.type === 'assistant') for (const { id } of record.calls) waiting.set(id, exchange);
     }
   }
   return { compaction, pinned, exchanges };
+}
+
+/** Of several boards in a row, the model needs only the last. */
+function isBoard(record?: ChatRecord): boolean {
+  return record?.type === 'briefing' && record.title === BOARD_CHANGED;
 }
 
 export function entriesOf(exchanges: Exchange[]): ContextEntry[] {
@@ -93,6 +101,12 @@ export function wholeTextOf(record: SpokenRecord): string {
 export function textOf({ record, note, caption, mark }: ContextEntry): string {
   if (mark === 'dropped') return '[The user left this out of your context.]';
   return note ?? [wholeTextOf(record), caption].filter(Boolean).join('\n\n');
+}
+
+/** A dropped reply keeps only the names of its calls, which their results need. */
+export function callsOf({ record, mark }: ContextEntry): ToolCall[] {
+  if (record.type !== 'assistant') return [];
+  return mark === 'dropped' ? record.calls.map((call) => ({ ...call, arguments: '{}' })) : record.calls;
 }
 
 export function imagesOf({

@@ -8,6 +8,9 @@ export const TODO_COLUMNS: Record<Todo['status'], string> = {
   done: 'Done',
 };
 
+/** The title of the briefing that gives the model the board. */
+export const BOARD_CHANGED = 'Todo board changed by the user';
+
 /** Something that happened while a card was in progress. */
 export interface TrailStep {
   kind: 'turn' | 'change';
