@@ -18,7 +18,8 @@ export default {
     const named = providerIn(scope, words[0]);
     const [key, ...extra] = named ? words.slice(1) : words;
     // The words are not quoted back, since any of them may be the key.
-    if (extra.length > 0)
+    // A lone plain word is a mistyped provider, and must not replace the saved key.
+    if (extra.length > 0 || (!named && /^[a-z][a-z.-]{0,19}$/i.test(key ?? '')))
       throw new UserError('Use /key KEY or /key PROVIDER KEY, with a provider that /login lists.');
     const provider = named ?? (await choose(scope, chat.options.model)).provider;
     if (!key) return { text: `${provider.name}: ${describeKey(keySourceOf(chat.engine, provider))}.` };

@@ -27,7 +27,7 @@ export class Concessions {
   concede(error: unknown, request: ModelRequest, body: JsonObject): (() => void) | undefined {
     if (!(error instanceof ModelError) || !['refused', 'overflow'].includes(error.failure)) return undefined;
 
-    // Signed reasoning is bound to everything before it, which compaction and elision rewrite.
+    // Signed or sealed reasoning can lapse unseen, as when the key or the server behind a gateway changes.
     const stale = this.staleUntil(request);
     const newest = newestReplay(request);
     if (STALE_REASONING.test(error.message) && newest > stale) {

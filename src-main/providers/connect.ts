@@ -45,7 +45,10 @@ export function connectModel(
     onEvent?: (event: StreamEvent) => void,
   ): Promise<ModelReply> {
     const { endpoint, wire, concessions } = await (linking ??= link(provider, info));
-    const outgoing = prepare(request, endpoint, info, concessions.staleUntil(request));
+    const outgoing = prepare(request, endpoint, info, {
+      staleUntil: concessions.staleUntil(request),
+      bound: wire.bindsReasoning?.(info.id),
+    });
     const body = concessions.apply(wire.body(outgoing));
     const { sessionHeader } = outgoing.quirks;
     const headers = {
@@ -56,16 +59,16 @@ export function connectModel(
     try {
       const http = { path: wire.path, body, headers, stallMs };
       await exchange(endpoint, fetcher, http, signal, (response) => wire.read(response, draft));
+      return replyOf(draft, request, outgoing, wire);
     } catch (error) {
-      const untouched = !draft.text && !draft.reasoning && draft.calls.length === 0;
-      const takeBack = untouched && concessions.concede(error, request, body);
-      if (!takeBack) throw blameImages(error, request);
+      if (draft.usage) request.onLostUsage?.(priced(draft.usage, info));
+      const takeBack = draft.isEmpty && concessions.concede(error, request, body);
+      if (!takeBack) throw blameImages(error, request, info);
       return attempt(request, signal, onEvent).catch((again: unknown) => {
         takeBack();
         throw again;
       });
     }
-    return replyOf(draft, request, outgoing, wire);
   }
 
   return {
@@ -81,27 +84,28 @@ async function link(provider: Endpoint, info: ModelInfo): Promise<Link> {
   return { endpoint: { ...provider, protocol }, wire, concessions: new Concessions(wire.optional) };
 }
 
-/** Servers refuse images in many words, so any bad request that brings a new image counts against it. */
-function blameImages(error: unknown, { messages }: ModelRequest): unknown {
+/** Servers refuse images in many words, so any bad request with an image that is new to the model counts against it. */
+function blameImages(error: unknown, { messages }: ModelRequest, { ref }: ModelInfo): unknown {
   if (!(error instanceof ModelError)) return error;
   const lastImage = messages.findLastIndex(
     (message) => message.role !== 'assistant' && message.images?.length,
   );
   if (lastImage === -1) return error.failure === 'image' ? new ModelError('refused', error.message) : error;
-  const isNew = lastImage > messages.findLastIndex(({ role }) => role === 'assistant');
+  const lastReply = messages.slice(lastImage).findLast((message) => message.role === 'assistant');
+  const isNew = lastReply?.model !== ref;
   const isBadRequest =
     error.status === 413 || (error.failure === 'refused' && error.status !== 403 && error.status !== 404);
   return isNew && error.status && isBadRequest ? new ModelError('image', error.message) : error;
 }
 
 function replyOf(draft: Draft, request: ModelRequest, outgoing: Outgoing, wire: Wire): ModelReply {
-  const { endpoint, info, tools } = outgoing;
+  const { endpoint, info, tools, binding } = outgoing;
   const { finish, reasoning, usage, native } = draft;
   if (!finish) throw new ModelError('passing', `The reply from ${endpoint.name} broke off before its end.`);
 
   const mayHideCalls = wire.textCalls && finish === 'stop' && draft.calls.length === 0 && tools.length > 0;
   const written: Pick<Draft, 'text' | 'calls'> = (mayHideCalls && callsInText(draft.text, tools)) || draft;
-  const replay: Replay = { protocol: endpoint.protocol, at: Date.now(), ids: {}, native };
+  const replay: Replay = { protocol: endpoint.protocol, at: Date.now(), ids: {}, native, binding };
   const calls = written.calls.map((call) => {
     const id = newId();
     replay.ids[id] = call.id;

@@ -21,6 +21,10 @@ export class Draft {
 
   constructor(private readonly onEvent?: (event: StreamEvent) => void) {}
 
+  get isEmpty(): boolean {
+    return !this.text && !this.reasoning && this.calls.length === 0;
+  }
+
   add(type: 'text' | 'reasoning', text: string | null | undefined): void {
     if (!text) return;
     this[type] += text;

@@ -5,6 +5,7 @@ import { ModelError, type ModelFailure } from './model.ts';
 import { presetOf, type Endpoint } from './presets.ts';
 
 const LONGEST_REASON = 600;
+export const WEB_PAGE = 'it sent a web page. Check its base URL: most end in /v1';
 
 const OVERFLOW =
   /context_length_exceeded|exceeds the context window|prompt is too long|request_too_large|model_context_window_exceeded|input token count.{0,40}exceeds the maximum|maximum prompt length is|reduce the length of the messages|maximum context length|(longer|greater) than the (model's )?context length|exceeds the (available context size|context length)/i;
@@ -54,21 +55,21 @@ export function explain(error: unknown, endpoint: Endpoint, secret = ''): ModelE
   const quote = (text: string): string =>
     (secret.length < 8 ? text : text.replaceAll(secret, '[key]')).slice(0, LONGEST_REASON).replace(/\.$/, '');
 
-  // The SDKs throw an error event of a stream with its body in `error`.
-  const refusal = isObject(error) && error.error ? new Refusal(error.error) : error;
-  if (!(refusal instanceof Refusal)) return explainNetwork(error, endpoint, quote);
+  if (!(error instanceof Refusal)) return explainNetwork(error, endpoint, quote);
 
-  const whole = JSON.stringify(refusal.body) ?? '';
-  const status = refusal.status ?? statusIn(whole);
-  const failure = classify(refusal, status, whole, endpoint);
-  const label = refusal.status ? ` ${refusal.status}` : '';
-  const reason = quote(refusal.message) || 'no reason given';
+  const whole = JSON.stringify(error.body) ?? '';
+  const status = error.status ?? statusIn(whole);
+  const failure = classify(error, status, whole, endpoint);
+  const label = error.status ? ` ${error.status}` : '';
+  const reason = quote(error.message) || 'no reason given';
   const advice = adviceFor(failure, status, whole, endpoint);
   const message = `${endpoint.name} answered${label}: ${reason}. ${advice}`.trim();
-  return new ModelError(failure, message, refusal.status, askedDelay(refusal.headers, whole));
+  return new ModelError(failure, message, error.status, askedDelay(error.headers, whole));
 }
 
 function statusIn(whole: string): number {
+  // LM Studio answers a wrong path with a 200.
+  if (whole.includes('Unexpected endpoint')) return 404;
   return Number(/"code":"?([45]\d\d)\b/.exec(whole)?.[1] ?? (WRONG_REQUEST.test(whole) ? 400 : 500));
 }
 

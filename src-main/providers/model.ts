@@ -1,6 +1,6 @@
 import type { ModelInfo } from '#shared/models.ts';
 import type { Effort } from '#shared/options.ts';
-import type { BodyOf, ToolCall } from '#shared/records/index.ts';
+import type { BodyOf, ToolCall, Usage } from '#shared/records/index.ts';
 import { UserError } from '../core/errors.ts';
 
 export interface ImageData {
@@ -36,6 +36,8 @@ export interface ModelRequest {
   fast: boolean;
   /** The same for all requests of a chat, so that the provider can reuse its prompt cache. */
   cacheKey: string;
+  /** Gets what the provider had counted of each attempt that was stopped or failed. */
+  onLostUsage?: (usage: Usage) => void;
 }
 
 export type StreamEvent =

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { ModelInfo } from '#shared/models.ts';
 import { nearestEffort } from '#shared/nearest-effort.ts';
 import type { Effort } from '#shared/options.ts';
@@ -18,6 +19,8 @@ export interface Replay {
   ids: Record<string, string | undefined>;
   /** The protocol's record of the reasoning. */
   native?: unknown;
+  /** The `binding` of the request that this answered. */
+  binding?: string;
 }
 
 /** `arguments` is `input` as JSON. */
@@ -44,15 +47,32 @@ export interface Outgoing extends Omit<ModelRequest, 'messages' | 'effort'> {
   /** Absent when the model does not reason. */
   effort?: Effort;
   outputLimit?: number;
+  /** A hash of all that the reply's reasoning is signed against, for a model that signs so. */
+  binding?: string;
 }
 
-/** Reasoning from `staleUntil` or earlier is left out. A message's form depends on none after it. */
+/**
+ * Reasoning is left out if it is from `staleUntil` or earlier, or is `bound` to messages that have since
+ * changed. A message's form depends on none after it.
+ */
 export function prepare(
   request: ModelRequest,
   endpoint: Endpoint,
   info: ModelInfo,
-  staleUntil = 0,
+  { staleUntil, bound }: { staleUntil: number; bound?: boolean },
 ): Outgoing {
+  const tools = (info.tools ? request.tools : []).map(({ name, description, parameters }) => ({
+    name: portableName(name),
+    description,
+    parameters: portableSchema(parameters),
+  }));
+  const messages: OutgoingMessage[] = [];
+  const hash = bound ? createHash('sha256').update(JSON.stringify([request.system, tools])) : undefined;
+  const binding = (): string | undefined => hash?.copy().digest('hex').slice(0, 16);
+  const send = (message: OutgoingMessage): void => {
+    messages.push(message);
+    hash?.update(JSON.stringify(message, imagesByLength));
+  };
   const ids = new Map<string, string>();
   const used = new Set<string>();
 
@@ -66,20 +86,20 @@ export function prepare(
       ids.set(call.id, id);
       return { id, name: portableName(call.name), ...wholeArguments(call.arguments) };
     });
-    const thought = own && own.at > staleUntil && { reasoning: message.reasoning, native: own.native };
+    const holds = own && own.at > staleUntil && own.binding === binding();
+    const thought = holds && { reasoning: message.reasoning, native: own.native };
     return { role: 'assistant', text: message.text.trim() && message.text, calls, ...thought };
   }
 
-  const messages: OutgoingMessage[] = [];
   for (const message of request.messages) {
     if (message.role === 'tool') {
       const call = ids.get(message.call) ?? message.call;
       const text = message.text.trim() ? message.text : '(no output)';
-      messages.push({ ...message, call, name: portableName(message.name), text });
+      send({ ...message, call, name: portableName(message.name), text });
     } else if (message.role === 'assistant') {
-      if (message.text.trim() || message.calls.length > 0) messages.push(reply(message));
-    } else if (message.text.trim()) messages.push(message);
-    else if (message.images?.length) messages.push({ ...message, text: '(no text)' });
+      if (message.text.trim() || message.calls.length > 0) send(reply(message));
+    } else if (message.text.trim()) send(message);
+    else if (message.images?.length) send({ ...message, text: '(no text)' });
   }
 
   return {
@@ -88,16 +108,18 @@ export function prepare(
     quirks: quirksOf(endpoint),
     info,
     messages,
-    tools: (info.tools ? request.tools : []).map(({ name, description, parameters }) => ({
-      name: portableName(name),
-      description,
-      parameters: portableSchema(parameters),
-    })),
+    tools,
+    binding: binding(),
     effort: nearestEffort(request.effort, info.efforts),
     fast: request.fast && info.fast,
     // Many servers refuse a request whose prompt and output limit together pass the window.
     outputLimit: info.maxOutput && Math.min(info.maxOutput, MOST_OUTPUT, Math.floor(info.contextWindow / 4)),
   };
+}
+
+/** An image is only ever kept or left out, so its megabytes need no hashing. */
+function imagesByLength(key: string, value: unknown): unknown {
+  return key === 'base64' ? String(value).length : value;
 }
 
 /** Servers parse the calls of earlier messages, so arguments that were cut or broken go back empty. */

@@ -1,5 +1,5 @@
 import { readCodexSignIn } from './codex.ts';
-import { explain, Refusal } from './failures.ts';
+import { declined, explain, Refusal, WEB_PAGE } from './failures.ts';
 import { wellFormedJson } from './json.ts';
 import { ModelError } from './model.ts';
 import type { Endpoint } from './presets.ts';
@@ -53,11 +53,6 @@ export async function exchange<Result>(
     });
     const response = watched(raw, controller.signal, () => watchdog.refresh());
     if (!response.ok) throw await Refusal.of(response);
-    if (response.headers.get('content-type')?.includes('html'))
-      throw new ModelError(
-        'refused',
-        `${endpoint.name} sent a web page. Check its base URL: most end in /v1.`,
-      );
 
     const result = await read(response);
     // The SDKs end an aborted stream as if it were whole.
@@ -78,7 +73,10 @@ export function fetchJson<Body>(
   request: HttpRequest,
   signal: AbortSignal,
 ): Promise<Body> {
-  const read = (response: Response): Promise<Body> => response.json() as Promise<Body>;
+  const read = (response: Response): Promise<Body> => {
+    if (response.headers.get('content-type')?.includes('html')) throw declined(WEB_PAGE);
+    return response.json() as Promise<Body>;
+  };
   return exchange(endpoint, fetcher, { stallMs: 20_000, ...request }, signal, read);
 }
 

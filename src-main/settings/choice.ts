@@ -85,6 +85,11 @@ export function choiceFor(scope: Scope, { name, provider, from }: ModelName): Ch
   return owner && { provider: owner, id };
 }
 
+/** All addresses from flags and variables share one id, but not their prices. */
+export function priceKeyOf(choice: Choice): string {
+  return choice.provider.id === ENDPOINT ? `${choice.id} at ${choice.provider.baseUrl}` : refOf(choice);
+}
+
 export function refOf({ provider, id }: Choice): string {
   return `${provider.id}:${id}`;
 }

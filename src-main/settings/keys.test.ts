@@ -172,3 +172,26 @@ describe('redactKeys', () => {
     fc.assert(property, { seed: 1 });
   });
 });
+
+test('a mistyped provider after /key does not replace the saved key', async () => {
+  const cass = await startCass();
+  await cass.command(`/key ${KEY}`);
+  await expect(cass.send('/key gemini')).rejects.toThrow('with a provider that /login lists');
+  await cass.send('Hello');
+  expect(received(cass.model)).toEqual([['scripted', KEY]]);
+});
+
+test.each([KEY, 'gsk_A1b2C3d4E5'])('%s in place of a variable is not repeated', async (apiKeyEnv) => {
+  const cass = await startCass({ flags: { apiKeyEnv } });
+  expect(await cass.send('Hello')).toBe('failed');
+  expect(cass.chat.branch.at(-1).text).toContain('--api-key-env names no variable that is set');
+  expect(JSON.stringify(cass.chat.branch)).not.toContain(apiKeyEnv);
+});
+
+test.each(['test-key', 'sk-no-key-required', 'your_api_key_here', 'dummy-key', 'sk-xxxxxxxx'])(
+  'the stand-in key %s stays in source code',
+  async (key) => {
+    const { engine } = await startCass({ env: { OPENAI_API_KEY: key } });
+    expect(redactKeys(engine, `key = '${key}'`)).toBe(`key = '${key}'`);
+  },
+);

@@ -12,7 +12,7 @@ import { variableIn, type Provider } from './providers.ts';
 const HIDDEN = '[key hidden]';
 /** Local servers take any word as a key. Hiding such a word would garble ordinary text. */
 const PLACEHOLDER =
-  /^(.{0,7}|lm-?studio|llama[.-]?cpp|not[-_]?(needed|required|used)|placeholder|anything|password)$/i;
+  /^(?:.{0,7}|password|(?:(?:sk|or|not?|your|api|key|token|here|(?:not)?(?:needed|required|used)|none|dummy|fake|test|local|lm-?studio|llama[.-]?cpp|placeholder|anything|changeme|x+)(?:[-_]|$))+)$/i;
 
 /** Keys that came from the keychain, a `.env` or the user's typing in this run. */
 const keysMetOf = perOwner((_engine: Engine) => new Set<string>());
@@ -23,8 +23,7 @@ export function providerKeyNames(engine: Engine): string[] {
   const names = [
     ...PRESET_KEY_NAMES,
     ...providers.value.providers.map(({ api_key }) => variableIn(api_key ?? '')),
-    config.value.api_key_env?.replace(/^\$/, ''),
-    engine.flags.apiKeyEnv?.replace(/^\$/, ''),
+    ...[config.value.api_key_env, engine.flags.apiKeyEnv].map((name) => name && (variableIn(name) ?? name)),
   ];
   return [...new Set(names.flatMap((name) => name || []))];
 }

@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { catalogueOf } from '../providers/catalogue.ts';
 import { ensureListed, saveDefault } from './accounts.ts';
-import { providerIn, refOf, type Choice } from './choice.ts';
+import { priceKeyOf, providerIn, refOf, type Choice } from './choice.ts';
 import { filesOf, requireSoundFiles } from './home-files.ts';
 import { requireAccess } from './keys.ts';
 import { forgetListing, knownListing } from './listings.ts';
@@ -94,8 +94,8 @@ export async function overrideModel(
     });
   }
   settings.update((file) => {
-    if (price) file.prices = { ...file.prices, [refOf(choice)]: price };
-    else delete file.prices?.[refOf(choice)];
+    if (price) file.prices = { ...file.prices, [priceKeyOf(choice)]: price };
+    else delete file.prices?.[priceKeyOf(choice)];
   });
   announceSettings(engine);
 }

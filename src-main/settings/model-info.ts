@@ -2,7 +2,7 @@ import type { ModelFacts, ModelInfo } from '#shared/models.ts';
 import { EFFORTS, type Effort } from '#shared/options.ts';
 import type { Engine } from '../core/engine.ts';
 import { lookUpModel } from '../providers/catalogue.ts';
-import { findById, refOf, type Choice } from './choice.ts';
+import { findById, priceKeyOf, refOf, type Choice } from './choice.ts';
 import { filesOf } from './home-files.ts';
 import { knownListing } from './listings.ts';
 import type { ModelEntry } from './schemas.ts';
@@ -34,9 +34,8 @@ export async function describeModel(
   const fact = <Name extends keyof ModelFacts>(name: Name): ModelFacts[Name] | undefined =>
     listed?.[name] ?? catalogued?.[name];
   const defaultWindow = protocol === 'ollama' ? DEFAULT_OLLAMA_WINDOW : DEFAULT_WINDOW;
-  const ref = refOf(choice);
   return {
-    ref,
+    ref: refOf(choice),
     provider: provider.id,
     id,
     name: entry?.display_name || (fact('name') ?? id),
@@ -48,7 +47,7 @@ export async function describeModel(
     // An entry that says nothing of reasoning has it, as in Cassady, unless the server knows better.
     efforts: effortsOf(entry) ?? fact('efforts') ?? (entry ? [...EFFORTS] : []),
     fast: codex || (entry?.fast_mode?.supported ?? fact('fast') ?? preset?.fast ?? false),
-    price: filesOf(engine).settings.value.prices?.[ref],
+    price: filesOf(engine).settings.value.prices?.[priceKeyOf(choice)],
   };
 }
 

@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { received, serve, startServer, startUnconfigured, writeHome } from '#testing/settings.ts';
-import { resolveModel, resolveVisionModel } from './models.ts';
+import { currentModel, resolveModel, resolveVisionModel } from './models.ts';
+import { presetProviders } from './providers.ts';
 
 const entry = (id, base_url, more = {}) => ({ id, kind: 'openai-compatible', base_url, ...more });
 const infoOf = async (cass, ref?) => (await resolveModel(cass.project, ref)).info;
@@ -209,4 +210,36 @@ test('VISION_MODEL beats the setting, and keeps its own window', async () => {
   expect(
     await visionOf({ settings, env: { VISION_MODEL: 'llava:latest' }, flags: { contextWindow: 999 } }),
   ).toMatchObject({ ref: 'endpoint:llava:latest', contextWindow: 128_000 });
+});
+
+test('prices stay with the address that they were entered for', async () => {
+  const cass = await startCass();
+  const overrides = { price: { input: 1, output: 5 } };
+  await cass.call('models.override', { project: cass.root, ref: 'scripted', overrides });
+  const { url } = await startServer();
+  expect(
+    (await infoOf(await cass.restart({ flags: { baseUrl: url, model: 'scripted' } }))).price,
+  ).toBeUndefined();
+});
+
+test("Cassady's default model belongs to Fireworks, whatever other keys are set", async () => {
+  const model = 'accounts/fireworks/models/qwen3p7-plus';
+  const cass = await startUnconfigured({
+    env: { OPENAI_API_KEY: 'sk-ambient-openai' },
+    home: { 'config.json': { default_model: model } },
+  });
+  expect((await currentModel(cass.chat)).ref).toBe(`fireworks:${model}`);
+});
+
+test.each([
+  ['gpu', 'http://gpu:11434'],
+  [' gpu:80/ollama/ ', 'http://gpu/ollama'],
+  ['https://ollama.example.com', 'https://ollama.example.com'],
+  ['0.0.0.0', 'http://localhost:11434'],
+  ['[::]:5000', 'http://localhost:5000'],
+  ['[::1]', 'http://[::1]:11434'],
+  [':5000', 'http://localhost:5000'],
+  ['no such host', 'http://localhost:11434'],
+])('OLLAMA_HOST=%s is %s', (OLLAMA_HOST, address) => {
+  expect(presetProviders({ OLLAMA_HOST }).find(({ id }) => id === 'ollama').baseUrl).toBe(address);
 });

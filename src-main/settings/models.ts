@@ -9,7 +9,7 @@ import { catalogueOf } from '../providers/catalogue.ts';
 import { codexHome } from '../providers/codex.ts';
 import { connectModel } from '../providers/connect.ts';
 import type { Model } from '../providers/model.ts';
-import { choiceFor, providerIn, type Choice, type ModelName, type Scope } from './choice.ts';
+import { choiceFor, providerIn, requireProvider, type Choice, type ModelName, type Scope } from './choice.ts';
 import { requireSoundFiles } from './home-files.ts';
 import { readTextFile } from './json-file.ts';
 import { endpointOf, keySourceOf } from './keys.ts';
@@ -102,6 +102,8 @@ async function chooseNamed(scope: Scope, model: ModelName): Promise<Choice> {
   if (choice) return choice;
 
   const id = model.name.trim();
+  // Cassady's files name no provider for its default one.
+  if (id.startsWith('accounts/fireworks/')) return { provider: requireProvider(scope, 'fireworks'), id };
   const keyed = providersWithKeys(scope);
   for (const provider of keyed) {
     const catalogue = provider.preset ? await catalogueOf(provider.preset.id) : [];

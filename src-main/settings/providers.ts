@@ -47,11 +47,12 @@ export function presetProviders(env: NodeJS.ProcessEnv): Provider[] {
   const urls = env.CASS_PROVIDER_URLS?.split(',').map((pair) => pair.trim().split(/=(.*)/));
   return PRESETS.map((preset) => {
     const url = urls?.find(([id]) => id === preset.id)?.[1];
+    const host = preset.protocol === 'ollama' ? ollamaHost(env) : undefined;
     return {
       id: preset.id,
       name: preset.name,
       protocol: preset.protocol,
-      baseUrl: url ? checkedUrl(url, 'CASS_PROVIDER_URLS') : preset.baseUrl,
+      baseUrl: url ? checkedUrl(url, 'CASS_PROVIDER_URLS') : (host ?? preset.baseUrl),
       source: 'preset',
       preset,
       codex: preset.id === CODEX,
@@ -61,6 +62,17 @@ export function presetProviders(env: NodeJS.ProcessEnv): Provider[] {
       excluded: urls && !url,
     };
   });
+}
+
+/** `OLLAMA_HOST` as Ollama reads it: any part may be missing, and the host may be the one that it listens on. */
+function ollamaHost(env: NodeJS.ProcessEnv): string | undefined {
+  const given = env.OLLAMA_HOST?.trim().replace(/^:(?=\d)/, 'localhost:');
+  if (!given) return undefined;
+  const withPort = given.replace(/^([^:/]+|\[.*\])(?=\/|$)/, '$1:11434');
+  const url = URL.parse(given.includes('://') ? given : `http://${withPort}`);
+  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = 'localhost';
+  return withoutSlash(url.origin + url.pathname);
 }
 
 export function fromEntry(entry: ProviderEntry, presets: Provider[]): Provider {
@@ -145,8 +157,8 @@ export function checkedUrl(given: string, where: string): string {
   return withoutSlash(given.trim());
 }
 
-function isAddressOf({ baseUrl, preset }: Provider, url: string): boolean {
-  if (baseUrl === url) return true;
+function isAddressOf({ baseUrl, preset, protocol }: Provider, url: string): boolean {
+  if (baseUrl === url || (protocol === 'ollama' && `${baseUrl}/v1` === url)) return true;
   return preset !== undefined && [baseUrl, url].every((one) => presetOf({ baseUrl: one }) === preset);
 }
 

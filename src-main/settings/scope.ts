@@ -1,4 +1,5 @@
 import type { Engine } from '../core/engine.ts';
+import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
 import { loginEnvironment } from '../workspace/processes/environment.ts';
@@ -6,7 +7,15 @@ import { choiceFor, providerIn, splitRef, type ModelName, type Scope } from './c
 import { filesOf } from './home-files.ts';
 import { projectEnvOf, type Variables } from './project-env.ts';
 import { noteProviderIds } from './provider-history.ts';
-import { checkedUrl, ENDPOINT, knownProviders, movedTo, providerAt, type Provider } from './providers.ts';
+import {
+  checkedUrl,
+  ENDPOINT,
+  knownProviders,
+  movedTo,
+  providerAt,
+  variableIn,
+  type Provider,
+} from './providers.ts';
 
 /** `--api-key-env` stays with the provider that it was first used for, whatever becomes the default later. */
 const keyFlagOf = perOwner((_engine: Engine): { provider?: Provider } => ({}));
@@ -51,7 +60,10 @@ function applyLegacyKeys(scope: Scope): void {
     ? providerAt(scope.providers, checkedUrl(base_url, config.path))
     : providerIn(scope, scope.home ?? 'fireworks');
   if (!provider) return;
-  scope.home = put(scope, api_key_env ? withKeyVariable(provider, api_key_env) : provider);
+  scope.home = put(
+    scope,
+    api_key_env ? withKeyVariable(scope, provider, api_key_env, 'api_key_env') : provider,
+  );
   if (scope.model) scope.model.provider = scope.home;
 }
 
@@ -130,7 +142,7 @@ function applyKeyFlag(scope: Scope): void {
   flag.provider ??= (scope.model && choiceFor(scope, scope.model)?.provider) ?? providerIn(scope, scope.home);
   const provider = providerIn(scope, flag.provider?.id);
   if (provider && provider.baseUrl === flag.provider?.baseUrl)
-    put(scope, withKeyVariable(provider, apiKeyEnv));
+    put(scope, withKeyVariable(scope, provider, apiKeyEnv, '--api-key-env'));
 }
 
 function modelLastChosenAt(scope: Scope, { id, baseUrl }: Provider): ModelName | undefined {
@@ -138,9 +150,14 @@ function modelLastChosenAt(scope: Scope, { id, baseUrl }: Provider): ModelName |
   return name ? { name, provider: id, from: 'settings.json' } : undefined;
 }
 
-function withKeyVariable(provider: Provider, variable: string): Provider {
-  const keyVariables = [variable.replace(/^\$/, '')];
-  return { ...provider, keyVariables, projectKey: undefined, literalKey: undefined, needsKey: true };
+function withKeyVariable({ engine }: Scope, provider: Provider, given: string, from: string): Provider {
+  const name = variableIn(given) ?? given;
+  // A shell turns `$NAME` into the key, which no message may repeat.
+  if (!(name in engine.env) && !/^[A-Z_][A-Z\d_]*$/.test(name))
+    throw new UserError(
+      `${from} names no variable that is set. Give the variable's name without a $, as in WORK_API_KEY, not the key itself.`,
+    );
+  return { ...provider, keyVariables: [name], projectKey: undefined, literalKey: undefined, needsKey: true };
 }
 
 /** Adds the provider in place of any with its id, and gives that id. */

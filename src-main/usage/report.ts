@@ -16,6 +16,7 @@ import { spentBy } from './spent.ts';
 
 const PURPOSES: Record<string, string> = {
   reply: 'Replies',
+  unfinished: 'Stopped or failed replies',
   summary: 'Summaries',
   caption: 'Image descriptions',
   'sub-agent': 'Sub-agents',

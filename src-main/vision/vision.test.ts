@@ -152,6 +152,40 @@ describe('routing', () => {
     expect(cass.model.requests.map((request) => imagesIn(request).length)).toEqual([1, 2, 1, 1]);
   });
 
+  test.skip('a left-out image comes back for another model, and stays out for the one that refused it', async () => {
+    const cass = await startCass();
+    cass.model.otherwise((request) =>
+      request.body.model !== 'eyes' && imagesIn(request).length > 0 ? refusal : 'Fine.',
+    );
+    await show(cass);
+    for (const model of ['eyes', 'scripted', 'other', 'eyes']) {
+      await cass.command(`/model ${model}`);
+      expect(await cass.send('And now?')).toBe('done');
+    }
+    expect(cass.model.requests.map((request) => `${request.body.model} ${imagesIn(request).length}`)).toEqual(
+      ['scripted 1', 'scripted 0', 'eyes 1', 'scripted 0', 'other 1', 'other 0', 'eyes 1'],
+    );
+    expect(cass.model.requests.at(-1).messages[0].text).not.toContain('Left out');
+  });
+
+  test('a vision model that is set later describes what was left out, and a failing one is tried once', async () => {
+    const cass = await startCass({ settings: { visionModel: 'broken' } });
+    cass.model.otherwise(({ body }) => (body.model === 'broken' ? refusal : 'A red box.'));
+    await show(cass);
+    await cass.send('And now?');
+    await cass.call('settings.set', { patch: { visionModel: 'eyes' } });
+    await cass.send('And now?');
+    const { requests } = cass.model;
+    expect(requests.map(({ body }) => body.model)).toEqual([
+      'broken',
+      'scripted',
+      'scripted',
+      'eyes',
+      'scripted',
+    ]);
+    expect(requests.at(-1).messages[0].text).toContain('as described by eyes');
+  });
+
   test('read_file shows the model an image', async () => {
     const cass = await startCass();
     cass.write('logo.webp', saved('webp'));

@@ -3,6 +3,7 @@ import type {
   Base64ImageSource,
   ContentBlockParam,
   ImageBlockParam,
+  Message,
   MessageCreateParamsStreaming,
   MessageDeltaUsage,
   MessageParam,
@@ -13,10 +14,12 @@ import type {
   TextBlockParam,
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { Usage } from '#shared/records/index.ts';
 import type { Draft } from '../draft.ts';
 import { declined, Refusal } from '../failures.ts';
 import type { ImageData } from '../model.ts';
 import type { Outgoing, OutgoingCall, OutgoingMessage, OutgoingReply } from '../outgoing.ts';
+import { readEvents } from './events.ts';
 import type { Wire } from './wire.ts';
 
 /** A reply's blocks in order. A call only has its place marked, since it is stored with the message. */
@@ -33,6 +36,7 @@ const BUDGETED = /^(?!.*claude)|claude-3|claude-[a-z]+-4(?:-[015])?(?:-\d{8})?$/
 export const wire: Wire = {
   path: 'messages',
   optional: ['cache_control', 'output_config', 'speed', 'thinking'],
+  bindsReasoning: (model) => !BUDGETED.test(model),
   headers: ({ fast }): Record<string, string> => (fast ? { 'anthropic-beta': 'fast-mode-2026-02-01' } : {}),
 
   body(request): MessageCreateParamsStreaming {
@@ -58,30 +62,39 @@ export const wire: Wire = {
   async read(response, draft) {
     const blocks: Block[] = [];
     const usage: Partial<MessageDeltaUsage> = {};
-    for await (const event of Stream.fromSSEResponse<RawMessageStreamEvent>(
-      response,
-      new AbortController(),
-    )) {
-      if (event.type === 'message_start') Object.assign(usage, event.message.usage);
+    const count = (reported?: Partial<MessageDeltaUsage>): void => {
+      if (!reported) return;
+      Object.assign(usage, Object.fromEntries(Object.entries(reported).filter(([, amount]) => amount)));
+      draft.usage = usageOf(usage);
+    };
+    await readEvents<RawMessageStreamEvent | Message>(response, Stream.rawEvents.bind(Stream), (event) => {
+      if (event.type === 'message_start') count(event.message.usage);
       else if (event.type === 'content_block_start') blocks.push(startBlock(event.content_block, draft));
       else if (event.type === 'content_block_delta') extendBlock(blocks.at(-1), event.delta, draft);
       else if (event.type === 'message_delta') {
-        Object.assign(usage, Object.fromEntries(Object.entries(event.usage).filter(([, count]) => count)));
+        count(event.usage);
         draft.finish = finishOf(event.delta.stop_reason);
+      } else if (event.type === 'message') {
+        count(event.usage);
+        blocks.push(...event.content.map((block) => startBlock(block, draft, true)));
+        draft.finish = finishOf(event.stop_reason);
       }
-    }
+    });
 
-    const cached = usage.cache_read_input_tokens ?? 0;
-    draft.usage = {
-      input: (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + cached,
-      cached,
-      output: usage.output_tokens ?? 0,
-      reasoning: usage.output_tokens_details?.thinking_tokens ?? 0,
-    };
     const whole = blocks.filter((block) => isWhole(block));
     if (whole.some(({ type }) => type.endsWith('thinking'))) draft.native = whole;
   },
 };
+
+function usageOf(usage: Partial<MessageDeltaUsage>): Usage {
+  const cached = usage.cache_read_input_tokens ?? 0;
+  return {
+    input: (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + cached,
+    cached,
+    output: usage.output_tokens ?? 0,
+    reasoning: usage.output_tokens_details?.thinking_tokens ?? 0,
+  };
+}
 
 function thinkingOf({ effort, info }: Outgoing, limit: number): Partial<MessageCreateParamsStreaming> {
   if (!effort) return {};
@@ -92,11 +105,17 @@ function thinkingOf({ effort, info }: Outgoing, limit: number): Partial<MessageC
   return budget < LEAST_BUDGET ? {} : { thinking: { type: 'enabled', budget_tokens: budget } };
 }
 
-function startBlock(block: RawContentBlockStartEvent['content_block'], draft: Draft): Block {
+/** In a stream, a call starts with an empty input, and its real one follows in pieces. */
+function startBlock(block: RawContentBlockStartEvent['content_block'], draft: Draft, whole = false): Block {
+  if (block.type === 'tool_use') {
+    draft.startCall({ id: block.id, name: block.name, arguments: whole ? JSON.stringify(block.input) : '' });
+    return { type: 'call' };
+  }
+  if (block.type === 'thinking') draft.add('reasoning', block.thinking);
   if (block.type === 'thinking' || block.type === 'redacted_thinking') return block;
-  if (block.type !== 'tool_use') return { type: 'text', text: '' };
-  draft.startCall({ id: block.id, name: block.name, arguments: '' });
-  return { type: 'call' };
+  const text = (block.type === 'text' && block.text) || '';
+  draft.add('text', text);
+  return { type: 'text', text };
 }
 
 function extendBlock(block: Block | undefined, delta: RawContentBlockDelta, draft: Draft): void {

@@ -1,10 +1,11 @@
-import { Stream } from 'openai/core/streaming';
+import { _iterSSEMessages as decodeEvents } from 'openai/core/streaming';
 import type { CompletionUsage } from 'openai/resources/completions';
 import type { Usage } from '#shared/records/index.ts';
 import type { Draft, DraftCall } from '../draft.ts';
 import { declined, Refusal } from '../failures.ts';
 import { isObject, parseJson, type JsonObject } from '../json.ts';
 import { ThinkTags } from '../think-tags.ts';
+import { readEvents } from './events.ts';
 
 /** How a reply's reasoning came, and so how it goes back. */
 export interface Thought {
@@ -37,23 +38,19 @@ type ReportedUsage = Partial<CompletionUsage> & { prompt_cache_hit_tokens?: numb
 interface Chunk {
   choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; error?: unknown }[] | null;
   usage?: ReportedUsage | null;
-  error?: unknown;
   x_groq?: { usage?: ReportedUsage; error?: unknown };
 }
 
 export async function readCompletion(response: Response, draft: Draft): Promise<void> {
   const reader = new CompletionReader(draft);
-  if (response.headers.get('content-type')?.includes('json')) reader.take((await response.json()) as Chunk);
-  else
-    for await (const chunk of Stream.fromSSEResponse<Chunk>(response, new AbortController()))
-      reader.take(chunk);
-  reader.end();
+  reader.end(await readEvents<Chunk>(response, decodeEvents, (chunk) => reader.take(chunk)));
 }
 
 class CompletionReader {
   readonly #thought: Thought = {};
   readonly #tags: ThinkTags;
   readonly #callsByIndex = new Map<number, DraftCall>();
+  #message?: Delta;
 
   constructor(private readonly draft: Draft) {
     this.#tags = new ThinkTags((type, text) => draft.add(type, text));
@@ -61,22 +58,26 @@ class CompletionReader {
 
   take(chunk: Chunk): void {
     const choice = chunk.choices?.[0];
-    const error = chunk.error ?? choice?.error ?? chunk.x_groq?.error;
+    const error = choice?.error ?? chunk.x_groq?.error;
     if (error) throw new Refusal(error);
 
     const usage = chunk.usage ?? chunk.x_groq?.usage;
     if (usage) this.draft.usage = usageOf(usage);
     if (choice?.delta) this.#takeDelta(choice.delta);
-    else if (choice?.message) {
-      const tool_calls = choice.message.tool_calls?.map((call, index) => ({ ...call, index }));
-      this.#takeDelta({ ...choice.message, tool_calls });
-      this.draft.finish = 'stop';
-    }
+    if (choice?.message) this.#message = choice.message;
     if (choice?.finish_reason) this.#finish(choice.finish_reason);
   }
 
-  end(): void {
+  /** Some servers never give a finish reason, so a body that is `whole` needs none. */
+  end(whole: boolean): void {
+    // A whole message may also follow the pieces that it repeats.
+    if (this.#message && this.draft.isEmpty) {
+      const tool_calls = this.#message.tool_calls?.map((call, index) => ({ ...call, index }));
+      this.#takeDelta({ ...this.#message, tool_calls });
+    }
     this.#tags.end();
+    const hasAnswer = this.#message || this.draft.text || this.draft.calls.length > 0;
+    if (whole && hasAnswer) this.draft.finish ??= 'stop';
     if (this.#tags.tag === 'think') this.#thought.field ??= 'tags';
     if (Object.keys(this.#thought).length > 0) this.draft.native = this.#thought;
   }

@@ -27,12 +27,17 @@ describe('Anthropic', () => {
     expect(server.requests[0].body).toMatchObject({ ...expected, cache_control: { type: 'ephemeral' } });
   });
 
+  const elide = (messages) => void (messages[2].text = '[Superseded.]');
+  const compact = (messages) => void messages.splice(0, 3, { role: 'user', text: 'A summary.' });
   test.each([
-    ['elision', (messages) => void (messages[2].text = '[Superseded.]')],
-    ['compaction', (messages) => void messages.splice(0, 3, { role: 'user', text: 'A summary.' })],
-  ])('bound thinking survives %s', async (_name, rewrite) => {
+    ['elision', 'claude-opus-5-6', 0, elide, ['Thought 1.', 'Thought 3.']],
+    ['compaction', 'claude-opus-5-6', 0, compact, ['Thought 3.']],
+    ['elision', 'unknown', 1, elide, ['Thought 3.']],
+    ['compaction', 'unknown', 1, compact, ['Thought 3.']],
+  ])('bound thinking survives %s, for %s with %i refusals', async (_name, id, refusals, rewrite, kept) => {
     let sent = 0;
     const { server, ask, messages, events } = await connectScripted('anthropic', {
+      info: { id },
       fetcher: (url, init) => (sent++, fetch(url, init)),
     });
     server.otherwise(() => ({ reasoning: `Thought ${server.requests.length}.`, calls: [read] }));
@@ -42,9 +47,38 @@ describe('Anthropic', () => {
     await ask();
     await ask();
 
-    expect(server.requests[3].messages.flatMap(({ reasoning }) => reasoning ?? [])).toEqual(['Thought 3.']);
-    expect(sent).toBe(5);
+    expect(server.requests[3].messages.flatMap(({ reasoning }) => reasoning ?? [])).toEqual(kept);
+    expect(sent).toBe(4 + refusals);
     expect(events.some(({ type }) => type === 'retry')).toBe(false);
+  });
+
+  test('thinking is left out up front when the system prompt changes', async () => {
+    let sent = 0;
+    const { server, ask } = await connectScripted('anthropic', {
+      info: { id: 'claude-opus-5-6' },
+      fetcher: (url, init) => (sent++, fetch(url, init)),
+    });
+    server.otherwise({ reasoning: 'Hm.', calls: [read] });
+    await ask();
+    await ask({ system: 'Plan first.' });
+    expect([sent, server.requests[1].messages[1].reasoning]).toEqual([2, undefined]);
+  });
+
+  test('reports the priced usage of a reply that failed, and of one that was stopped', async () => {
+    const { server, model, messages } = await connectScripted('anthropic', {
+      info: { price: { input: 2, output: 0 } },
+    });
+    server.reply(
+      { text: 'Half', drop: true, usage: { input: 500_000 } },
+      { text: 'Again', hold: new Promise(() => {}), usage: { input: 1_000_000 } },
+    );
+    const costs = [];
+    const stop = new AbortController();
+    const onLostUsage = ({ cost }) => costs.push(cost);
+    const request = { system: 's', messages, tools: [], effort: 'off', cacheKey: 'c', onLostUsage };
+    const reply = model.reply(request, stop.signal, ({ text }) => text === 'Again' && stop.abort());
+    await expect(reply).rejects.toThrow('aborted');
+    expect(costs).toEqual([1, 2]);
   });
 
   test('a full window in mid-reply is an overflow', async () => {

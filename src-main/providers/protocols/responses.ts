@@ -1,9 +1,10 @@
-import { Stream } from 'openai/core/streaming';
+import { _iterSSEMessages as decodeEvents } from 'openai/core/streaming';
 import type {
   Response as Reply,
   ResponseCreateParamsStreaming,
   ResponseFunctionToolCall,
   ResponseInputItem,
+  ResponseOutputItem,
   ResponseOutputMessage,
   ResponseReasoningItem,
   ResponseStreamEvent,
@@ -13,6 +14,7 @@ import type { Usage } from '#shared/records/index.ts';
 import type { Draft, DraftCall } from '../draft.ts';
 import { declined, Refusal } from '../failures.ts';
 import { dataUrl, type OutgoingCall, type OutgoingMessage, type OutgoingReply } from '../outgoing.ts';
+import { readEvents } from './events.ts';
 import type { Wire } from './wire.ts';
 
 /** A reply's items in order. A call's arguments are stored once, with the call. */
@@ -51,8 +53,24 @@ export const wire: Wire = {
       return call;
     };
 
-    for await (const event of Stream.fromSSEResponse<ResponseStreamEvent>(response, new AbortController())) {
-      if (event.type === 'response.output_text.delta' || event.type === 'response.refusal.delta')
+    const keep = (item: ResponseOutputItem, index: number): void => {
+      if (item.type === 'function_call') {
+        callAt(index, item).arguments = item.arguments;
+        items.push({ ...item, arguments: '' });
+      } else if (item.type === 'message' || (item.type === 'reasoning' && item.encrypted_content))
+        items.push(item);
+    };
+    // A gateway may stream no pieces, or send the reply in place of a stream.
+    const end = (reply: Reply): void => {
+      if (items.length === 0) reply.output?.forEach(keep);
+      if (!draft.text) draft.add('text', textIn(items));
+      finish(reply, draft);
+    };
+
+    await readEvents<ResponseStreamEvent | Reply>(response, decodeEvents, (event) => {
+      if (!('type' in event)) {
+        if (event.output) end(event);
+      } else if (event.type === 'response.output_text.delta' || event.type === 'response.refusal.delta')
         draft.add('text', event.delta);
       else if (
         event.type === 'response.reasoning_summary_text.delta' ||
@@ -67,27 +85,26 @@ export const wire: Wire = {
       } else if (event.type === 'response.output_item.added') {
         if (event.item.type === 'function_call') callAt(event.output_index, event.item);
         else if (event.item.type === 'message' && draft.text) draft.add('text', '\n\n');
-      } else if (event.type === 'response.output_item.done') {
-        const { item } = event;
-        if (item.type === 'function_call') {
-          callAt(event.output_index, item).arguments = item.arguments;
-          items.push({ ...item, arguments: '' });
-        } else if (item.type === 'message' || (item.type === 'reasoning' && item.encrypted_content))
-          items.push(item);
-      } else if (event.type === 'response.completed' || event.type === 'response.incomplete')
-        finish(event.response, draft);
+      } else if (event.type === 'response.output_item.done') keep(event.item, event.output_index);
+      else if (event.type === 'response.completed' || event.type === 'response.incomplete')
+        end(event.response);
       else if (event.type === 'response.failed') throw new Refusal(event.response.error);
       else if (event.type === 'error') throw new Refusal(event);
-    }
+    });
     // The items of a reply that was cut off are incomplete, and the server would not take them back.
     if (draft.finish === 'stop' && items.length > 0) draft.native = items;
   },
 };
 
+function textIn(items: Item[]): string {
+  const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));
+  return parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join('\n\n');
+}
+
 function finish({ status, incomplete_details, usage }: Reply, draft: Draft): void {
+  if (usage) draft.usage = usageOf(usage);
   if (incomplete_details?.reason === 'content_filter') throw declined('its content filter stopped the reply');
   draft.finish = status === 'incomplete' ? 'length' : 'stop';
-  if (usage) draft.usage = usageOf(usage);
 }
 
 function usageOf(usage: Partial<ResponseUsage> & { cost_in_usd_ticks?: number }): Usage {

@@ -8,6 +8,8 @@ export interface Wire {
   optional: string[];
   /** Local models are served in it, and they may write calls as text. */
   textCalls?: boolean;
+  /** The model signs its reasoning against everything before it, and refuses it once any of that changes. */
+  bindsReasoning?(model: string): boolean;
   /** The messages come last, so that each body starts with the bytes of the one before. */
   body(request: Outgoing): object;
   headers?(request: Outgoing): Record<string, string>;
