@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, renameSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from './faults-helpers.ts';
-import { button, reviewIn, write } from './review-helpers.ts';
+import { bar, button, reviewIn, write } from './review-helpers.ts';
 import { gate, messageBox, transcript } from './window-helpers.ts';
 
 const DRAFT = 'Half a thought';
@@ -121,4 +121,25 @@ test('a project that is away during a restart is named, and its draft returns wi
   renameSync(`${cass.root}-moved`, cass.root);
   await cass.restart();
   await expectDraftToSend(cass, cass.model);
+});
+
+test('a rewrite of 20,000 lines is compared in a worker, and again after a restart', async ({ launch }) => {
+  const lines = (word) =>
+    Array.from({ length: 20_000 }, (_, index) => `const ${word}${index} = 1;\n`).join('');
+  const cass = await launch({ files: { 'a.ts': lines('before') } });
+  cass.model.reply({ calls: [write('a.ts', lines('after'))] });
+  await cass.send('Rewrite it');
+  const expectCompared = async () => {
+    await expect(bar(reviewIn(cass), 'Change 1 of 1')).toBeVisible();
+    expect(cass.page.workers().map((worker) => worker.url())).toContainEqual(
+      expect.stringContaining('editor.worker'),
+    );
+    expect(await reviewIn(cass).locator('.view-line').count()).toBeLessThan(200);
+  };
+  await expectCompared();
+  await cass.restart();
+  await expectCompared();
+  await button(reviewIn(cass), 'Approve').click();
+  await expect(transcript(cass.page)).toContainText('Done.');
+  expect(cass.read('a.ts') === lines('after')).toBe(true);
 });

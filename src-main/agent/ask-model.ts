@@ -1,4 +1,4 @@
-import type { RecordOf } from '#shared/records/index.ts';
+import type { RecordOf, Usage } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fitContext, recoverFromOverflow } from '../context/budget.ts';
 import { messagesFor } from '../context/messages.ts';
@@ -26,6 +26,8 @@ export async function askModel(
       effort: chat.options.effort,
       fast: preferencesOf(chat.engine).fast,
       cacheKey: chat.id,
+      onLostUsage: (usage: Usage) =>
+        chat.append({ type: 'usage', purpose: 'unfinished', model: model.info.ref, usage }),
     };
     try {
       const reply = await model.reply(request, signal, (event) => show(chat, event));
@@ -37,7 +39,7 @@ export async function askModel(
       if (!(error instanceof ModelError) || attempt === ATTEMPTS) throw error;
       const mended =
         (error.failure === 'overflow' && (await recoverFromOverflow(chat, model, prompt, signal))) ||
-        (error.failure === 'image' && captionRefusedImages(chat, error.message));
+        (error.failure === 'image' && captionRefusedImages(chat, error.message, model));
       if (!mended) throw error;
     } finally {
       if (chat.live.activity) chat.update({ activity: null });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { restore } from '#testing/checkpoints.ts';
+import { chatsOf } from '../chats/open-chats.ts';
 
 const edit = (path, old_string, new_string) => ({
   name: 'edit_file',
@@ -160,6 +161,16 @@ test('headless, edits apply, but a placeholder is refused', async () => {
     edits: [{ kind: 'created' }],
   });
   expect(cass.read('a.ts')).toBe(LONG);
+});
+
+test("a worktree chat's memory goes to a folder that git ignores", async () => {
+  const cass = await startCass({ git: true, flags: { mode: 'full-access' } });
+  const { chat: id } = await cass.call('worktree.create', { project: cass.root });
+  const chat = chatsOf(cass.engine).open(id);
+  await chat.idle();
+  cass.model.reply({ calls: [{ name: 'memory_write', input: { content: 'x' } }] });
+  await cass.send('Remember', chat);
+  expect(cass.read('.cass/.gitignore')).toBe('*\n');
 });
 
 test('a call that fails leaves the rest of its change to go ahead', async () => {

@@ -36,7 +36,9 @@ export async function land(
     }));
     landing.written = await Promise.all(reread);
   };
-  if (files.some(({ path }) => isInside(join(project.root, '.cass'), path))) ensureCassFolder(project);
+  for (const owner of new Set([project, project.origin])) {
+    if (files.some(({ path }) => isInside(join(owner.root, '.cass'), path))) ensureCassFolder(owner);
+  }
   const label = `Edit ${files.length === 1 ? displayPath(project.root, first.path) : count(files.length, 'file')}`;
   await writeChange(chat, { label, files }, hooksPath(project) ? hook : undefined, signal);
   landing.feedback.push(await newErrors(chat, landing.written, signal));

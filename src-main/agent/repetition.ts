@@ -23,18 +23,24 @@ export async function mayKeepTrying(chat: Chat, signal: AbortSignal): Promise<bo
   return false;
 }
 
-/** Counts the latest steps that did nothing but fail, and that all began with the same call. */
+/** Counts the latest steps in which one and the same call failed. An edit in between is progress. */
 function repeatedFailure(branch: readonly ChatRecord[]): { call?: ToolCall; times: number } {
-  let call: ToolCall | undefined;
+  const failed = new Set<string>();
+  let repeated: ToolCall[] | undefined;
   let times = 0;
   for (let index = branch.length - 1; index >= 0; index--) {
     const record = branch[index];
-    if (record?.type === 'user' || (record?.type === 'result' && record.status === 'ok')) break;
+    if (record?.type === 'user') break;
+    if (record?.type === 'checkpoint' && record.kind === 'edit') break;
+    if (record?.type === 'result' && record.status !== 'ok') failed.add(record.call);
     if (record?.type !== 'assistant') continue;
-    const [first] = record.calls;
-    call ??= first;
-    if (!first || first.name !== call?.name || first.arguments !== call.arguments) break;
+    const failing = record.calls.filter(({ id }) => failed.has(id));
+    const again = (repeated ?? failing).filter((call) =>
+      failing.some((other) => other.name === call.name && other.arguments === call.arguments),
+    );
+    if (again.length === 0) break;
+    repeated = again;
     times++;
   }
-  return { call: times > 0 ? call : undefined, times };
+  return { call: repeated?.[0], times };
 }

@@ -52,7 +52,8 @@ test('bad calls get errors that say how to mend them, and a null argument counts
 
 test('a rare tool is described on demand, and goes through the same gate', async () => {
   const cass = await startCass({ flags: { contextWindow: 8000, mode: 'read-only' }, files: { 'a.md': '' } });
-  expect((await cass.runTool('use_tool', { name: 'memory_read' })).text).toContain('"description"');
+  expect((await cass.runTool('use_tool', { name: 'memory_read' })).text).toMatch(/"description"[^]*as \{\}/);
+  expect((await cass.runTool('use_tool', { name: 'memory_read', arguments: {} })).summary).toBe('empty');
   const write = { name: 'memory_write', arguments: { content: 'x' } };
   expect(await cass.runTool('use_tool', write)).toMatchObject({ status: 'denied' });
   expect(cass.model.requests[0].tools).not.toContain('write_file');
@@ -150,6 +151,13 @@ test('headless, --yes does not let a failing call repeat for ever', async () => 
   const cass = await startCass({ interactive: false, flags: { yes: true } });
   cass.model.otherwise({ calls: [read('missing')] });
   expect(await cass.send('Look')).toBe('failed');
+  expect(cass.model.requests).toHaveLength(3);
+});
+
+test('a call that keeps failing is stopped even beside one that works', async () => {
+  const cass = await startCass({ interactive: false });
+  cass.model.reply(...Array(20).fill({ calls: [{ name: 'todos', input: { items: [] } }, read('nope')] }));
+  expect(await cass.send('Go')).toBe('failed');
   expect(cass.model.requests).toHaveLength(3);
 });
 

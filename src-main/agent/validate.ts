@@ -44,7 +44,8 @@ export function validate(call: ToolCall, toolbox: Toolbox): ValidCall | SettledC
     const inner = z.object({ name: z.string(), arguments: z.unknown().optional() }).safeParse(given).data;
     const tool = findTool(inner?.name ?? '', toolbox);
     if (inner?.arguments === undefined || inner.arguments === null) {
-      return { id, outcome: { status: 'ok', text: JSON.stringify(specOf(tool)), summary: 'described' } };
+      const text = `${JSON.stringify(specOf(tool))}\nNot run. To run it, add "arguments", as {} if it takes none.`;
+      return { id, outcome: { status: 'ok', text, summary: 'described' } };
     }
     return withInput(
       id,

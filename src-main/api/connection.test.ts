@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { applyChange } from '#shared/views/chat-view.ts';
 import { startCass } from '#testing/cass.ts';
+import { viewersOf } from '../chats/viewers.ts';
 
 test('a snapshot and the numbered changes after it add up to the same view', async () => {
   const cass = await startCass({ files: { a: 'alpha' } });
@@ -53,6 +54,17 @@ test('a chat that no view shows gives up its lock', async () => {
   await cass.send('Hello');
   await cass.call('chat.close', { chat: cass.chat.id });
   await vi.waitFor(() => expect(existsSync(`${cass.chat.log.file.path}.lock`)).toBe(false));
+});
+
+test('a chat that no view shows stays open while a question waits', async () => {
+  const cass = await startCass();
+  await cass.send('Hello');
+  const scheduling = cass.send('/schedule in 1h shell touch m');
+  const question = await cass.nextApproval();
+  await viewersOf(cass.engine).release(cass.chat);
+  expect(cass.chat.closed).toBe(false);
+  question.answer({ approved: true });
+  expect(await scheduling).toBe('done');
 });
 
 test('a chat is exported as Markdown that its own text cannot break, and deleted', async () => {

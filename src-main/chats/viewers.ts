@@ -17,8 +17,9 @@ class Viewers {
 
   async release(chat: Chat): Promise<void> {
     await chat.idle();
-    // An unsaved chat exists nowhere else, and a running sub-agent is its parent's to close.
-    const needed = !chat.log.saved || chat.live.busy || chat.parent !== undefined;
+    const { busy, approvals } = chat.live;
+    // An unsaved chat or a waiting question exists nowhere else, and a running sub-agent is its parent's to close.
+    const needed = !chat.log.saved || busy || approvals.length > 0 || chat.parent !== undefined;
     if (!needed && !this.#viewers.get(chat)?.size) await chat.close();
   }
 }

@@ -34,6 +34,9 @@ export class Project extends Owner {
 
 const openProjects = perOwner((_engine: Engine) => new Map<string, Project>());
 
+/** The folder that Cass was started on. */
+export const startOf = perOwner((_engine: Engine): { root?: string } => ({}));
+
 /** Every spelling of a folder's path gives the same project. */
 export function projectAt(engine: Engine, path: string, origin?: Project): Project {
   const projects = openProjects(engine);
@@ -43,6 +46,7 @@ export function projectAt(engine: Engine, path: string, origin?: Project): Proje
 
   const project = new Project(engine, root, origin);
   projects.set(root, project);
+  startOf(engine).root ??= root;
   const disown = engine.onClose(() => project.close());
   project.onClose(() => {
     disown();
