@@ -55,7 +55,7 @@ test('!command shares its output with the model, under a checkpoint', async () =
   const cass = await startCass();
   expect(await cass.send('!echo made | tee m')).toBe('done');
   await cass.send('Well?');
-  expect(cass.model.requests[0].messages[0].text).toMatch(/The user ran: echo made \| tee m\]\nmade/);
+  expect(cass.model.requests[0].messages[0].text).toMatch(/Ran by hand: echo made \| tee m\]\nmade/);
   expect(cass.chat.branch.some(({ type, paths }) => type === 'checkpoint' && paths.includes('m'))).toBe(true);
 });
 

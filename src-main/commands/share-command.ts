@@ -22,7 +22,7 @@ export function shareCommand(chat: Chat, line: string): Promise<TurnOutcome> {
       preferencesOf(chat.engine).modelResultLimit,
       report.savedAt,
     );
-    chat.append({ type: 'briefing', title: `The user ran: ${line}`, text: output, open: true });
+    chat.append({ type: 'briefing', title: `Ran by hand: ${line}`, text: output, open: true });
     return !report.failed;
   });
 }

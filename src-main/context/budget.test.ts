@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { equip } from '../agent/equipment.ts';
 import { chatsOf } from '../chats/open-chats.ts';
 import { storeImage } from '../vision/images.ts';
+import { fitContext } from './budget.ts';
 import { messagesFor } from './messages.ts';
 
 const lines = (count, word = 'line') =>
@@ -293,4 +295,42 @@ test("a dropped reply takes its calls' arguments with it", async () => {
   await cass.send('Next');
   await cass.command('/compress');
   expect(JSON.stringify(cass.model.requests.slice(2))).not.toContain('A private note');
+});
+
+test('whatever a chat holds, and however small the window, the request fits', async () => {
+  const cass = await startCass();
+  cass.model.otherwise('要約 '.repeat(5000));
+  const { model, forStep } = await equip(cass.chat);
+  const { prompt } = forStep();
+  const text = fc.tuple(fc.constantFrom('word ', '漢字', '😀\n'), fc.constantFrom(1, 50, 900, 20_000));
+  const part = fc.tuple(fc.constantFrom('user', 'reply', 'thought', 'calls', 'write', 'pin', 'todos'), text);
+  const windows = fc.array(fc.constantFrom(4096, 5001, 8192, 33_333), { minLength: 1, maxLength: 3 });
+  await fc.assert(
+    fc.asyncProperty(fc.array(part, { maxLength: 12 }), windows, async (parts, sizes) => {
+      const chat = chatsOf(cass.engine).create(cass.project);
+      const reply = (more) =>
+        chat.append({ type: 'assistant', text: 'a', calls: [], finish: 'stop', model: 'm', ...more });
+      for (const contextWindow of sizes) {
+        for (const [kind, [word, times]] of parts) {
+          const text = word.repeat(times);
+          if (kind === 'user') chat.append({ type: 'user', text });
+          if (kind === 'reply') reply({ text });
+          if (kind === 'thought') reply({ reasoning: text });
+          if (kind === 'pin') chat.append({ type: 'mark', target: chat.log.head ?? '', state: 'pinned' });
+          if (kind === 'todos') chat.append({ type: 'todos', items: [{ id: 'a', text, status: 'todo' }] });
+          if (kind !== 'calls' && kind !== 'write') continue;
+          const call = (id) => ({ id, name: 'n', arguments: kind === 'write' ? text : '{}' });
+          for (const { id } of reply({ calls: ['a', 'b', 'c'].map(call) }).calls)
+            chat.append({ type: 'result', call: id, status: 'ok', text, summary: '' });
+        }
+        if (parts.length % 2) chat.append({ type: 'user', text: 'Go on' });
+        const sized = { ...model, info: { ...model.info, contextWindow } };
+        await fitContext(chat, sized, prompt, new AbortController().signal);
+        const sent = JSON.stringify([prompt, await messagesFor(chat)]);
+        expect(Buffer.byteLength(sent) / 4).toBeLessThan(contextWindow);
+      }
+      await chat.close();
+    }),
+    { seed: 11, numRuns: 40 },
+  );
 });

@@ -17,7 +17,7 @@ function roomOf({ limit, fixed, window }: Reading): number {
   return Math.max(limit - fixed, window / 10);
 }
 
-/** This many recent `messages` stay whole where they fit. The last stays even if not, unless its calls alone are too large. */
+/** This many recent `messages` stay whole where they fit. The last stays even if not, unless it is a reply that is itself too large. */
 export function splitAtRecent(gauge: Reading, messages: number): { older: Exchange[]; recent: Exchange[] } {
   const { exchanges } = gauge.context;
   const room = roomOf(gauge) * SHARES.recent;
@@ -26,7 +26,7 @@ export function splitAtRecent(gauge: Reading, messages: number): { older: Exchan
   let cut = exchanges.length;
   for (const exchange of exchanges.toReversed()) {
     tokens += tokensOfExchanges([exchange]);
-    const uncuttable = exchange.results.length > 0 ? tokensOfExchanges([{ ...exchange, results: [] }]) : 0;
+    const uncuttable = exchange.message.record.type === 'assistant' ? tokensOfEntry(exchange.message) : 0;
     if (kept >= messages || (kept > 0 ? tokens : uncuttable) > room) break;
     kept += 1 + exchange.results.length;
     cut--;

@@ -3,14 +3,14 @@ import * as z from 'zod';
 import { oneLine } from '#shared/words.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { homeFolder } from '../permissions/places.ts';
+import { homeFolder, SKILL_HOMES } from '../permissions/places.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { findFile, namesIn, readDocument, type Document } from './prose-files.ts';
 
 const MAX_DESCRIPTION = 300;
 
 const SHELVES = {
-  skills: { noun: 'skill', file: 'SKILL.md', folders: ['.yaac', '.agents', '.claude'] },
+  skills: { noun: 'skill', file: 'SKILL.md', folders: SKILL_HOMES },
   agents: { noun: 'agent profile', file: 'AGENT.md', folders: ['.yaac'] },
 };
 export type Shelf = keyof typeof SHELVES;

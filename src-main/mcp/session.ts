@@ -106,13 +106,19 @@ export async function openSession(
 
   return {
     async call(name, input, callSignal, onProgress) {
-      const result = await client.callTool({ name, arguments: input as Record<string, unknown> }, undefined, {
-        ...CALL_LIMITS,
-        // The SDK never removes its listener, so it gets a signal that lives only for this call.
-        signal: AbortSignal.any([callSignal]),
-        onprogress: ({ message, progress, total }) =>
-          onProgress(`${message ?? `${progress} of ${total ?? '?'}`}\n`),
-      });
+      // The SDK never removes its listener, so it gets a signal that lives only for this call.
+      callSignal.throwIfAborted();
+      const own = new AbortController();
+      const stop = (): void => own.abort(callSignal.reason);
+      callSignal.addEventListener('abort', stop);
+      const result = await client
+        .callTool({ name, arguments: input as Record<string, unknown> }, undefined, {
+          ...CALL_LIMITS,
+          signal: own.signal,
+          onprogress: ({ message, progress, total }) =>
+            onProgress(`${message ?? `${progress} of ${total ?? '?'}`}\n`),
+        })
+        .finally(() => callSignal.removeEventListener('abort', stop));
       // A call may change the tools, and the model's next step should see that.
       await within(changed, RELISTING_MS, callSignal);
       callSignal.throwIfAborted();
