@@ -6,6 +6,7 @@ import type { Endpoint } from './presets.ts';
 
 /** Long enough for a model that reasons in silence, and just short of where Node's `fetch` gives up. */
 const STALL_MS = 290_000;
+const LINGER_MS = 500;
 const ANTHROPIC_VERSION = '2026-10-21';
 
 export interface HttpRequest {
@@ -83,8 +84,9 @@ export function fetchJson<Body>(
 function watched(response: Response, signal: AbortSignal, onBytes: () => void): Response {
   if (!response.body) return response;
   const reader = response.body.getReader();
+  const hangUp = (): void => void reader.cancel().catch(() => {});
   // Node's fetch stops obeying the signal once its own request object has been collected.
-  signal.addEventListener('abort', () => void reader.cancel().catch(() => {}));
+  signal.addEventListener('abort', hangUp);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const chunk = (await reader.read()).value;
@@ -92,7 +94,11 @@ function watched(response: Response, signal: AbortSignal, onBytes: () => void): 
       if (chunk) controller.enqueue(chunk);
       else controller.close();
     },
-    cancel: (reason) => reader.cancel(reason),
+    // The body's end often comes just after the last event, and to hang up first would cost the next step a handshake.
+    cancel() {
+      setTimeout(hangUp, LINGER_MS).unref();
+      reader.read().then(hangUp, hangUp);
+    },
   });
   return new Response(body, { status: response.status, headers: response.headers });
 }

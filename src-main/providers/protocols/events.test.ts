@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
 import { connectScripted } from '#testing/scripted-connection.ts';
 
 const TEXT = 'hé😀';
@@ -76,4 +78,23 @@ test.each([
 ])('%s is no reply', async (_name, body, reason) => {
   const { ask } = await connect('chat-completions', body);
   await expect(ask()).rejects.toThrow(reason);
+});
+
+test('keeps its connection when the body ends a moment after [DONE]', async () => {
+  const responses = [];
+  const server = createServer((_request, response) => {
+    responses.push(response);
+    response.write(stream(piece, stop, '[DONE]'));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  let connections = 0;
+  server.on('connection', () => connections++);
+  const baseUrl = `http://127.0.0.1:${server.address().port}`;
+  const { ask } = await connectScripted('chat-completions', { endpoint: { baseUrl } });
+  for (let step = 0; step < 8; step++) {
+    await ask();
+    responses.at(-1).end();
+  }
+  expect(connections).toBeLessThanOrEqual(3);
 });
