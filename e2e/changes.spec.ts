@@ -46,6 +46,15 @@ test('a hunk and a file are reverted, and a comment reaches the model', async ({
   expect(toldTo(cass)).toContain('a.ts:5\n> five\nUse a digit');
 });
 
+test('a comment that was not sent is there after a restart', async ({ launch }) => {
+  const { cass, page, pane } = await changed(launch);
+  await button(bar(pane, 'Change 1 of 2'), 'Comment').click();
+  await expect(pane.getByRole('textbox', { name: 'Comment on line 5' })).toBeFocused();
+  await page.keyboard.type('Use a digit');
+  const again = await cass.restart();
+  await expect(again.getByRole('textbox', { name: 'Comment on line 5' })).toHaveValue('Use a digit');
+});
+
 test('after a revert from the keyboard, the next change is the current one', async ({ launch }) => {
   const { cass, page, pane } = await changed(launch);
   cass.model.reply({ calls: [edit('a.ts', 55, 'fifty-five')] }, 'One more.');

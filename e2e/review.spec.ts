@@ -153,6 +153,23 @@ test('a pending review survives a restart, with the choices made so far', async 
   expect(cass.read('a.ts')).toBe(numbered({ 5: 'five' }));
 });
 
+test('the keyboard reaches a review, where finishing a comment approves nothing', async ({ launch }) => {
+  const { cass, review, page } = await propose(launch, THREE.slice(0, 1));
+  await expect(bar(review, 'Change 1 of 1')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+Shift+A');
+  await expect(review).toBeFocused();
+  await page.keyboard.press('c');
+  await expect(review.getByRole('textbox', { name: 'Comment on line 5' })).toBeFocused();
+  await page.keyboard.type('Why five?');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(review).toBeFocused();
+
+  await page.keyboard.press('n');
+  await finished(cass);
+  expect(cass.read('a.ts')).toBe(numbered());
+  expect(toldTo(cass)).toContain('Why five?');
+});
+
 test('100 files can be gone through, and only the one in view has an editor', async ({ launch }) => {
   const paths = Array.from({ length: 100 }, (_, index) => `file-${index}.ts`);
   const { cass, review, page } = await propose(

@@ -58,8 +58,8 @@ test('undoing a restore brings back the files and the messages', async ({ launch
 
 test('the keyboard branches from a tool result, with the conversation only', async ({ launch }) => {
   const { cass, page, turn, transcript } = await twoTurns(launch);
-  await cass.send('/branch');
-  await page.getByRole('tree').focus();
+  await page.keyboard.press('ControlOrMeta+3');
+  await expect(page.getByRole('tree')).toBeFocused();
   for (const key of ['Home', 'ArrowDown', 'ArrowDown', 'b']) await page.keyboard.press(key);
   await expect(transcript).not.toContainText('First answer');
 

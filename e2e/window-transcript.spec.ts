@@ -120,3 +120,25 @@ test('a sub-agent has a live transcript and a stop of its own', async ({ launch 
   await reopened.getByRole('button', { name: /^Research Survey the code/ }).click();
   await expect(reopened.getByRole('group', { name: 'Sub-agent' })).toContainText('So far, one variable');
 });
+
+test('an earlier run folds to one line, which opens by a click or for a match', async ({ launch }) => {
+  const cass = await launch({ files: { 'a.txt': 'a needle\n' } });
+  const { page } = cass;
+  const calls = ['one', 'two', 'needle'].map((pattern) => ({ name: 'grep', input: { pattern } }));
+  cass.model.reply({ calls }, 'Found it.', 'You are welcome.');
+  await cass.send('Search');
+  await expect(transcript(page)).toContainText('Found it.');
+  await cass.send('Thanks');
+  const run = transcript(page).getByRole('button', { name: '3 tool calls' });
+  const searches = transcript(page).getByRole('button', { name: /^Search / });
+  await expect(run).toBeVisible();
+  await expect(searches).toHaveCount(0);
+  await run.click();
+  await expect(searches).toHaveCount(3);
+  await run.click();
+  await expect(searches).toHaveCount(0);
+
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.keyboard.type('a needle');
+  await expect(transcript(page).getByText('a needle')).toBeVisible();
+});

@@ -113,7 +113,8 @@ test('the palette, the sheet of shortcuts and F6 need no mouse', async ({ launch
   await runFromPalette('/status', '/status');
   await expect(transcript(page)).toContainText('/status');
   await runFromPalette('show todos', 'Show Todos');
-  await expect(page.getByRole('tabpanel', { name: 'Todos' })).toBeVisible();
+  await expect(page.getByRole('tabpanel', { name: 'Todos' })).toBeFocused();
+  await keyboard.press('Escape');
 
   for (const shortcut of ['ControlOrMeta+k', 'ControlOrMeta+/']) {
     await keyboard.press(shortcut);

@@ -48,3 +48,17 @@ test('damaged files count as empty, and are replaced', async () => {
   expect(await read(cass)).toBeNull();
   expect(await cass.call('composer.history', { chat: cass.chat.id })).toEqual(['a']);
 });
+
+test("a pane's draft survives a restart, unless it holds a key", async () => {
+  const key = 'sk-0123456789abcdef';
+  const first = await startCass({ env: { OPENAI_API_KEY: key } });
+  await first.send('Hello');
+  const chat = first.chat.id;
+  await first.call('composer.savePaneDraft', { chat, pane: 'changes', json: '{"note":"Why?"}' });
+  for (const note of ['Older', key])
+    await first.call('composer.savePaneDraft', { chat, pane: 'review', json: JSON.stringify({ note }) });
+
+  const cass = await first.restart();
+  expect(await cass.call('composer.paneDraft', { chat, pane: 'changes' })).toBe('{"note":"Why?"}');
+  expect(await cass.call('composer.paneDraft', { chat, pane: 'review' })).toBeNull();
+});

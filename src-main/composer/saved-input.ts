@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { draftSchema, type Draft } from '#shared/contract/composer.ts';
+import { DRAFTED_PANES, draftSchema, type Draft, type DraftedPane } from '#shared/contract/composer.ts';
 import type { Chat } from '../chats/chat.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
@@ -42,8 +42,26 @@ export function saveDraft(chat: Chat, { text, images, attachments }: Draft): voi
   lastUsed.path = path;
 }
 
+function paneDraftPath(chat: Chat, pane: DraftedPane): string {
+  return join(chat.project.origin.stateFolder, 'drafts', `${chat.id}.${pane}.json`);
+}
+
+export function readPaneDraft(chat: Chat, pane: DraftedPane): string | null {
+  const schema = z.object({ version: z.literal(VERSION), json: z.string() });
+  return readUnlessBroken(paneDraftPath(chat, pane), schema)?.json ?? null;
+}
+
+/** One that holds a key is not kept. Redacted, it could end up written to the user's file. */
+export function savePaneDraft(chat: Chat, pane: DraftedPane, json: string | null): void {
+  const path = paneDraftPath(chat, pane);
+  if (json && chat.log.saved && redactKeys(chat.engine, json) === json)
+    writeJsonFile(path, { version: VERSION, json }, PRIVATE);
+  else rmSync(path, { force: true });
+}
+
 export function forgetDraft(chat: Chat): void {
-  rmSync(draftPath(chat), { force: true });
+  for (const path of [draftPath(chat), ...DRAFTED_PANES.map((pane) => paneDraftPath(chat, pane))])
+    rmSync(path, { force: true });
 }
 
 function historyPath(project: Project): string {

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { fire, viewOf } from '../engine/index.ts';
 import { isShortcut, toastError } from '../ui/index.ts';
 import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
-import { focusComposer, showPane, useWindow } from './window-store.ts';
+import { focusComposer, focusPane, useWindow } from './window-store.ts';
 
 const DOUBLE_PRESS_MS = 600;
 const TYPING_PLACES = 'input, textarea, select, [contenteditable], .monaco-editor';
@@ -20,7 +20,7 @@ export function useWindowKeys(): void {
       if (event.repeat || (!inComposer && target.closest(TYPING_PLACES))) return;
       if (paneFills || target.closest('aside, nav')) focusComposer();
       else if (viewOf(chat)?.live.busy) fire('chat.cancel', { chat });
-      else if (event.timeStamp - idleEscapeAt < DOUBLE_PRESS_MS) showPane('timeline');
+      else if (event.timeStamp - idleEscapeAt < DOUBLE_PRESS_MS) focusPane('timeline');
       else idleEscapeAt = event.timeStamp;
     };
 
@@ -44,6 +44,9 @@ export function useWindowKeys(): void {
       } else if (event.key === 'F6') {
         event.preventDefault();
         focusNextRegion(event.shiftKey ? -1 : 1);
+      } else if (chat && isShortcut(event, 'Mod+Shift+A')) {
+        // Any other request has a card, which takes this key itself.
+        if (viewOf(chat)?.live.approvals.some(({ kind }) => kind === 'review')) focusPane('review');
       } else if (chat && event.key === 'Escape') escape(event, target, chat);
       else if (chat && target.matches('body, [role=log]')) {
         if (isShortcut(event, 'Ctrl+C') && getSelection()?.isCollapsed) fire('chat.cancel', { chat });

@@ -26,6 +26,7 @@ import { signal } from './signals.ts';
 import {
   chooseFolder,
   focusComposer,
+  focusPane,
   newChat,
   perform,
   setPaneFills,
@@ -79,7 +80,7 @@ export const WINDOW_COMMANDS: WindowCommand[] = [
     title: `Show ${PANES[name].title}`,
     icon: PANES[name].icon,
     shortcuts: [PANES[name].shortcut],
-    run: () => showPane(name),
+    run: () => focusPane(name),
   })).sort((a, b) => String(a.shortcuts).localeCompare(String(b.shortcuts))),
   {
     title: 'Show or hide the chat list',

@@ -51,6 +51,19 @@ export function showPane(pane: PaneName | null): void {
   if (pane !== 'review') remember('pane', pane ?? undefined);
 }
 
+/** Shows a pane and gives it the keyboard. */
+export function focusPane(pane: PaneName): void {
+  flushSync(() => showPane(pane));
+  document.getElementById('pane')?.focus();
+  passOnPaneFocus();
+}
+
+/** Hands focus from the pane to the part of it that takes keys, which calls this too once it has loaded. */
+export function passOnPaneFocus(): void {
+  const pane = document.activeElement;
+  if (pane?.id === 'pane') pane.querySelector<HTMLElement>('section[tabindex="0"], [role=tree]')?.focus();
+}
+
 export function setPaneFills(paneFills: boolean): void {
   setState({ paneFills });
 }

@@ -1,8 +1,8 @@
-import { create } from 'zustand';
 import type { ChangeRange, RestoreTarget } from '#shared/contract/changes.ts';
 import { perform, showPane } from '../app/window-store.ts';
 import { call } from '../engine/index.ts';
 import type { DraftComment } from '../review/comments.ts';
+import { paneDraft } from '../review/pane-draft.ts';
 import { toastError } from '../ui/index.ts';
 
 interface ChangesState {
@@ -15,15 +15,14 @@ interface ChangesState {
 
 const INITIAL: ChangesState = { range: { kind: 'chat' }, comments: [] };
 
-/** By chat, outside the pane, so that comments outlast a look at something else. */
-const useStates = create<Record<string, ChangesState>>(() => ({}));
+const drafts = paneDraft('changes', INITIAL);
 
 export function useChangesState(chat: string): ChangesState {
-  return useStates((states) => states[chat] ?? INITIAL);
+  return drafts.useDraft(chat) ?? INITIAL;
 }
 
 export function updateChanges(chat: string, patch: (state: ChangesState) => Partial<ChangesState>): void {
-  useStates.setState(({ [chat]: state = INITIAL }) => ({ [chat]: { ...state, ...patch(state) } }));
+  drafts.update(chat, (state) => ({ ...state, ...patch(state) }));
 }
 
 export function showChanges(chat: string, range: ChangeRange, rangeLabel: string): void {

@@ -4,7 +4,11 @@ import { createContext, use, type ReactNode } from 'react';
 import { create } from 'zustand';
 
 /** Kept outside the rows, which unmount when they scroll out of view. */
-const useDetails = create(() => ({ allOpen: false, chosen: {} as Record<string, boolean> }));
+export const useDetails = create(() => ({ allOpen: false, chosen: {} as Record<string, boolean> }));
+
+export function setOpen(id: string, open: boolean): void {
+  useDetails.setState(({ chosen }) => ({ chosen: { ...chosen, [id]: open } }));
+}
 
 export function toggleAllDetails(): void {
   useDetails.setState(({ allOpen }) => ({ allOpen: !allOpen, chosen: {} }));
@@ -39,27 +43,39 @@ export function Disclosure(props: DisclosureProps): ReactNode {
   return (
     <div className="@container">
       <div className="flex items-center gap-1">
-        <button
-          type="button"
-          aria-expanded={open}
-          onClick={() => useDetails.setState(({ chosen }) => ({ chosen: { ...chosen, [id]: !open } }))}
-          className="group/line -ml-1.5 flex h-7 min-w-0 items-center gap-2 rounded-md px-1.5 text-left whitespace-nowrap text-muted -outline-offset-2 hover:bg-hover"
-        >
-          <span className="flex text-faint">{icon}</span>
+        <DisclosureLine id={id} open={open} icon={icon}>
           {summary}
-          <ChevronRight
-            size={12}
-            className={clsx(
-              'text-faint transition',
-              open
-                ? 'rotate-90'
-                : 'opacity-0 group-hover/line:opacity-100 group-focus-visible/line:opacity-100',
-            )}
-          />
-        </button>
+        </DisclosureLine>
         {actions}
       </div>
       {open && <div className="mt-0.5 mb-2 ml-1.5 flex flex-col gap-2 border-l pl-3.75">{children}</div>}
     </div>
+  );
+}
+
+export function DisclosureLine(props: {
+  id: string;
+  open: boolean;
+  icon: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const { id, open, icon, children } = props;
+  return (
+    <button
+      type="button"
+      aria-expanded={open}
+      onClick={() => setOpen(id, !open)}
+      className="group/line -ml-1.5 flex h-7 max-w-full min-w-0 items-center gap-2 rounded-md px-1.5 text-left whitespace-nowrap text-muted -outline-offset-2 hover:bg-hover"
+    >
+      <span className="flex text-faint">{icon}</span>
+      {children}
+      <ChevronRight
+        size={12}
+        className={clsx(
+          'text-faint transition',
+          open ? 'rotate-90' : 'opacity-0 group-hover/line:opacity-100 group-focus-visible/line:opacity-100',
+        )}
+      />
+    </button>
   );
 }

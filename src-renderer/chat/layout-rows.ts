@@ -13,7 +13,9 @@ export type RowBody =
   /** Without a record, this is the reply that is streaming in. `turn` is set on the reply that ends one. */
   | { kind: 'reply'; record?: RecordOf<'assistant'>; turn?: { duration: number; calls: number } }
   /** One call, or a run of reads. */
-  | { kind: 'calls'; entries: [CallEntry, ...CallEntry[]] };
+  | { kind: 'calls'; entries: [CallEntry, ...CallEntry[]] }
+  /** The line that a finished run folds to. */
+  | { kind: 'run'; open: boolean; duration?: number; entries: CallEntry[] };
 
 /** `records` are those that finding or revealing leads to this row, shown or not. */
 export type Row = RowBody & { key: string; records: string[] };
@@ -67,9 +69,12 @@ export function rowsOf(records: ChatRecord[], { showReasoning, streaming }: RowO
       case 'plan':
         rows.push({ ...own, records: [record.id, record.parent ?? ''], kind: 'record', record });
         break;
+      case 'caption':
+        // An empty one only says that the model sees the image again.
+        if (record.text) rows.push({ ...own, kind: 'record', record });
+        break;
       case 'notice':
       case 'briefing':
-      case 'caption':
       case 'checkpoint':
       case 'compaction':
         rows.push({ ...own, kind: 'record', record });

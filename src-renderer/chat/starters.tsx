@@ -1,16 +1,21 @@
 import { Bug, Compass, FlaskConical, Folder, GitBranch, ScanEye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { insertIntoComposer } from '../app/window-store.ts';
+import { insertIntoComposer, useWindow } from '../app/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { baseName, Logo } from '../ui/index.ts';
 
+const FIX_TESTS = {
+  icon: FlaskConical,
+  title: 'Fix failing tests',
+  prompt: 'Run the tests, and fix whatever fails.',
+};
 const STARTERS = [
   {
     icon: Compass,
     title: 'Explain this project',
     prompt: 'Explain this project: what it does, how it is laid out, and where to start reading.',
   },
-  { icon: FlaskConical, title: 'Fix failing tests', prompt: 'Run the tests, and fix whatever fails.' },
+  FIX_TESTS,
   { icon: ScanEye, title: 'Check my changes', prompt: 'Look over my uncommitted changes for bugs and gaps.' },
   { icon: Bug, title: 'Track down a bug', prompt: 'Find the cause of this bug, and fix it: ' },
 ];
@@ -21,6 +26,8 @@ const CHIP = 'flex h-6 min-w-0 items-center gap-1.5 rounded-full border px-2.5 t
 export function Starters({ chat, project }: { chat: string; project: string }): ReactNode {
   const branch = useRequest('project.open', { path: project }, { refetchOnWindowFocus: true }).data
     ?.gitBranch;
+  // The demo's script knows only the one task.
+  const starters = useWindow(({ startup }) => startup?.scripted) ? [FIX_TESTS] : STARTERS;
   // With no model, the next step is the set-up card above.
   if (useRequest('settings.status', { chat }).data?.hasModel === false) return null;
 
@@ -42,12 +49,12 @@ export function Starters({ chat, project }: { chat: string; project: string }): 
           )}
         </div>
         <div className="mt-8 grid w-full gap-2 @sm:grid-cols-2">
-          {STARTERS.map(({ icon: Icon, title, prompt }) => (
+          {starters.map(({ icon: Icon, title, prompt }) => (
             <button
               key={title}
               type="button"
               onClick={() => insertIntoComposer(prompt)}
-              className="flex h-10 items-center gap-2.5 rounded-lg border px-3 text-left text-muted transition-colors hover:border-line-strong hover:bg-hover hover:text-fg"
+              className="flex h-10 items-center gap-2.5 rounded-lg border px-3 text-left text-muted transition-colors hover:border-line-strong hover:bg-hover hover:text-fg only:col-span-full only:mx-auto"
             >
               <Icon size={15} className="text-accent" />
               {title}

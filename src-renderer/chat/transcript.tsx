@@ -12,13 +12,13 @@ import { Progress } from './progress.tsx';
 import { RowView } from './rows/row-view.tsx';
 import { NestedTranscripts } from './rows/sub-agent.tsx';
 import { Starters } from './starters.tsx';
-import { useRows } from './use-rows.ts';
+import { useFoldedRows } from './use-rows.ts';
 import { useTranscriptScroll } from './use-transcript-scroll.ts';
 
 const TYPICAL_ROW = 64;
 
 export function Transcript({ chat, project }: { chat: string; project: string }): ReactNode {
-  const rows = useRows(chat);
+  const rows = useFoldedRows(chat);
   const busy = useChat(chat, ({ live }) => live.busy);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);

@@ -1,9 +1,9 @@
-import { create } from 'zustand';
 import type { ProposedFile } from '#shared/approvals.ts';
 import type { Answer } from '#shared/contract/chats.ts';
 import { finishedComments, type DraftComment } from './comments.ts';
 import { hasMarkers } from './conflicts.ts';
 import type { DroppedHunk } from './diff/hunks.ts';
+import { paneDraft } from './pane-draft.ts';
 
 /** What the user has made of one proposed file so far. */
 export interface FileDraft {
@@ -26,39 +26,22 @@ export interface ReviewDraft {
 const UNTOUCHED: FileDraft = { kept: [], dropped: [], comments: [] };
 const EMPTY: ReviewDraft = { note: '', files: {} };
 
-const STORAGE_KEY = 'v1:reviews';
-const MOST_STORED = 5;
-const STORE_AFTER_MS = 500;
-
-/** Outside the pane and in storage, so that a review can be left and taken up again. Oldest first. */
-const useDrafts = create(
-  () => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') as Record<string, ReviewDraft>,
-);
-
-function store(): void {
-  const recent = Object.entries(useDrafts.getState()).slice(-MOST_STORED);
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(Object.fromEntries(recent)));
-  } catch {
-    // Too large to store. An older draft must not come back in its place.
-    localStorage.removeItem(STORAGE_KEY);
-  }
-}
-
-let storing: number | undefined;
-useDrafts.subscribe(() => {
-  clearTimeout(storing);
-  storing = window.setTimeout(store, STORE_AFTER_MS);
-  addEventListener('pagehide', store);
-});
-
 /** Names a review by what it proposes, since its approval gets a new id after a restart. */
-export function draftKeyOf(chat: string, files: ProposedFile[]): string {
-  return [chat, ...files.flatMap(({ path, before, after }) => [path, before, after])].join();
+export interface DraftKey {
+  chat: string;
+  proposal: string;
 }
 
-export function useReviewDraft(key: string): ReviewDraft {
-  return useDrafts((drafts) => drafts[key] ?? EMPTY);
+const NONE = { proposal: '', review: EMPTY };
+const drafts = paneDraft('review', NONE);
+
+export function draftKeyOf(chat: string, files: ProposedFile[]): DraftKey {
+  return { chat, proposal: files.flatMap(({ path, before, after }) => [path, before, after]).join() };
+}
+
+export function useReviewDraft({ chat, proposal }: DraftKey): ReviewDraft | undefined {
+  const draft = drafts.useDraft(chat);
+  return draft && (draft.proposal === proposal ? draft.review : EMPTY);
 }
 
 /** A file may be called "constructor". */
@@ -78,15 +61,18 @@ export function isUnresolved({ conflict }: ProposedFile, { edited }: FileDraft):
   return conflict === true && (!edited || hasMarkers(edited.text));
 }
 
-export function updateReview(key: string, patch: (review: ReviewDraft) => Partial<ReviewDraft>): void {
-  useDrafts.setState(
-    ({ [key]: review = EMPTY, ...others }) => ({ ...others, [key]: { ...review, ...patch(review) } }),
-    true,
-  );
+export function updateReview(
+  { chat, proposal }: DraftKey,
+  patch: (review: ReviewDraft) => Partial<ReviewDraft>,
+): void {
+  drafts.update(chat, (draft) => {
+    const review = draft.proposal === proposal ? draft.review : EMPTY;
+    return { proposal, review: { ...review, ...patch(review) } };
+  });
 }
 
 export function updateFile(
-  key: string,
+  key: DraftKey,
   file: ProposedFile,
   patch: (draft: FileDraft) => Partial<FileDraft>,
 ): void {
@@ -96,8 +82,8 @@ export function updateFile(
   });
 }
 
-export function forgetReview(key: string): void {
-  useDrafts.setState(({ [key]: _answered, ...others }) => others, true);
+export function forgetReview({ chat, proposal }: DraftKey): void {
+  drafts.update(chat, (draft) => (draft.proposal === proposal ? NONE : draft));
 }
 
 export function answerOf(review: ReviewDraft, files: ProposedFile[], approved: boolean): Answer {

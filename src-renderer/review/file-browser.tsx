@@ -110,7 +110,7 @@ function FileRow({ file, isSelected, onSelect, tick, children }: FileRowProps): 
       >
         <FileName file={file} struck={tick?.on === false} />
         {children}
-        <Size file={file} />
+        <DiffStat added={file.added} removed={file.removed} />
       </button>
     </div>
   );
@@ -130,10 +130,6 @@ function FileName({ file, struck }: { file: ChangedFile; struck?: boolean }): Re
   );
 }
 
-function Size({ file: { added, removed } }: { file: ChangedFile }): ReactNode {
-  return added + removed > 0 && <DiffStat added={added} removed={removed} />;
-}
-
 interface FileHeaderProps {
   file: ChangedFile;
   badge?: ReactNode;
@@ -147,15 +143,8 @@ export function FileHeader({ file, badge, children }: FileHeaderProps): ReactNod
       <FileName file={file} />
       {file.note && <span className="truncate text-xs text-faint">{file.note}</span>}
       {badge}
-      <Size file={file} />
+      <DiffStat added={file.added} removed={file.removed} />
       <div className="flex shrink-0 items-center gap-0.5">{children}</div>
     </div>
   );
-}
-
-export function totalOf(files: Pick<ChangedFile, 'added' | 'removed'>[]): { added: number; removed: number } {
-  return {
-    added: files.reduce((sum, { added }) => sum + added, 0),
-    removed: files.reduce((sum, { removed }) => sum + removed, 0),
-  };
 }

@@ -10,7 +10,7 @@ import { DiffView } from './diff/diff-view.tsx';
 import { countLines, keyOf, locate, type Hunk } from './diff/hunks.ts';
 import type { DiffSession } from './diff/session.ts';
 import { useHunks } from './diff/use-hunks.ts';
-import { isUnresolved, updateFile, type FileDraft } from './drafts.ts';
+import { isUnresolved, updateFile, type DraftKey, type FileDraft } from './drafts.ts';
 import { FileHeader } from './file-browser.tsx';
 import { Bar, HunkBars } from './hunk-bars.tsx';
 import { useKeys } from './key-scope.tsx';
@@ -18,7 +18,7 @@ import { LineComments } from './line-comments.tsx';
 import { CheckBadge, Problems } from './problems.tsx';
 
 interface FileReviewProps {
-  draftKey: string;
+  draftKey: DraftKey;
   file: ProposedFile & ChangedFile;
   draft: FileDraft;
   check?: ProposalCheck;
@@ -124,7 +124,12 @@ function Proposal(props: ProposalProps): ReactNode {
               <HunkChoices {...props} session={session} />
             )}
             {check && (
-              <ProposalProblems key={check.problems.length} {...props} check={check} session={session} />
+              <Problems
+                key={check.problems.length}
+                session={session}
+                problems={check.problems}
+                proposed={texts.after ?? ''}
+              />
             )}
             <LineComments
               session={session}
@@ -139,16 +144,6 @@ function Proposal(props: ProposalProps): ReactNode {
       </DiffView>
     </>
   );
-}
-
-/** Problems are placed in the text as proposed, so they cannot be drawn on one that was edited first. */
-function ProposalProblems({
-  draft,
-  check,
-  session,
-}: ProposalProps & { check: ProposalCheck; session: DiffSession }): ReactNode {
-  const [wasEdited] = useState(draft.edited !== undefined);
-  return !wasEdited && <Problems session={session} problems={check.problems} />;
 }
 
 /** Keeps the file list's counts in step with the editor. */

@@ -10,6 +10,7 @@ import {
   type ReactNode,
   type RefObject,
 } from 'react';
+import { passOnPaneFocus } from '../app/window-store.ts';
 import { isShortcut } from '../ui/index.ts';
 
 type Keys = Record<string, (() => void) | undefined>;
@@ -36,6 +37,7 @@ function isTyping(target: EventTarget | null): boolean {
 export function KeyScope({ children, ...rest }: ComponentProps<'section'>): ReactNode {
   const element = useRef<HTMLElement>(null);
   const [scope] = useState<Scope>(() => ({ keys: new Set(), element }));
+  useEffect(passOnPaneFocus, []);
 
   // Events from dialogs and menus also bubble here, through their portals.
   const isInside = ({ currentTarget, target }: KeyboardEvent): boolean =>

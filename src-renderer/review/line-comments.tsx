@@ -68,6 +68,7 @@ function CommentBox({ comment, isWriting, onText, onDone, onDelete }: CommentBox
         <MessageSquare size={14} className="mt-1.25 text-accent" />
         <textarea
           ref={field}
+          data-comment
           aria-label={`Comment on line ${comment.line}`}
           placeholder="Tell the agent about this line"
           value={comment.text}

@@ -6,6 +6,7 @@ import { Badge } from '../ui/index.ts';
 import { shiftLine } from './comments.ts';
 import type { DiffSession } from './diff/session.ts';
 import { Zone } from './diff/zone.tsx';
+import { placeProblems } from './place-problems.ts';
 
 const MOST_SHOWN = 50;
 
@@ -24,11 +25,15 @@ export function CheckBadge({ check, brief }: { check?: ProposalCheck; brief?: bo
 interface ProblemsProps {
   session: DiffSession;
   problems: Problem[];
+  /** The text that they were found in, which the user may have edited since. */
+  proposed: string;
 }
 
 /** Underlines each problem and says it under its line, until that line is edited. */
-export function Problems({ session, problems }: ProblemsProps): ReactNode {
-  const [standing, setStanding] = useState(problems);
+export function Problems({ session, problems, proposed }: ProblemsProps): ReactNode {
+  const [standing, setStanding] = useState(() =>
+    placeProblems(problems, proposed.split(/\r?\n/), session.lines),
+  );
   useEffect(() => session.showProblems(standing), [session, standing]);
   useEffect(
     () =>

@@ -6,7 +6,7 @@ import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
 import { showPane } from '../app/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
-import { Button, DiffStat, EmptyState, Tooltip } from '../ui/index.ts';
+import { Button, DiffStat, EmptyState, LoadingState, Tooltip, totalOf } from '../ui/index.ts';
 import {
   answerOf,
   draftKeyOf,
@@ -20,9 +20,9 @@ import {
   type FileDraft,
   type ReviewDraft,
 } from './drafts.ts';
-import { FileBrowser, totalOf } from './file-browser.tsx';
+import { FileBrowser } from './file-browser.tsx';
 import { FileReview } from './file-review.tsx';
-import { KeyScope, useKeys } from './key-scope.tsx';
+import { KeyScope, useFocusScope, useKeys } from './key-scope.tsx';
 import { KeysHelp, type KeyHelp } from './keys-help.tsx';
 import { CheckBadge } from './problems.tsx';
 
@@ -62,6 +62,8 @@ function Review({ chat, review }: { chat: string; review: PendingReview }): Reac
   const draftKey = draftKeyOf(chat, review.files);
   const draft = useReviewDraft(draftKey);
   const checks = useRequest('diagnostics.proposal', { chat, approval: review.id }, { staleTime: Infinity });
+
+  if (!draft) return <LoadingState />;
 
   const files = review.files.map((file): ListedFile => {
     const { edited, counts } = draftOf(draft, file);
@@ -172,6 +174,7 @@ function Verdict({ chat, review, draft, canApprove }: VerdictProps): ReactNode {
   const draftKey = draftKeyOf(chat, review.files);
   const note = useRef<HTMLTextAreaElement>(null);
   const { mutateAsync, isPending, isSuccess } = useAction('chat.answer');
+  const focusScope = useFocusScope();
   const answered = isPending || isSuccess;
   const answer = (approved: boolean): void => {
     if (answered || (approved && !canApprove)) return;
@@ -182,7 +185,8 @@ function Verdict({ chat, review, draft, canApprove }: VerdictProps): ReactNode {
   };
   useKeys({
     Y: () => answer(true),
-    'Mod+Enter': () => answer(true),
+    // Elsewhere this key posts a comment, and that habit must not write the files.
+    'Mod+Enter': () => (document.activeElement?.matches('[data-comment]') ? focusScope() : answer(true)),
     N: () => answer(false),
     R: () => note.current?.focus(),
   });

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Offer } from '#shared/contract/settings.ts';
 import { focusComposer, showDialog } from '../app/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
-import { Button, Spinner } from '../ui/index.ts';
+import { Button, Logo, Spinner } from '../ui/index.ts';
 
 export function FirstRun({ chat, project }: { chat: string; project: string }): ReactNode {
   // The user may leave to start a server or sign in, so coming back looks again.
@@ -12,7 +12,11 @@ export function FirstRun({ chat, project }: { chat: string; project: string }): 
   const startDemo = (): void => demo.mutate({}, { onSuccess: ({ url }) => url && location.assign(url) });
   const foundNothing = offers?.length === 0;
   return (
-    <section aria-label="Choose a model" className="max-h-[70%] shrink-0 overflow-y-auto px-4 pt-6 pb-2">
+    <section aria-label="Choose a model" className="max-h-[75%] shrink-0 overflow-y-auto px-4 pt-[12vh] pb-2">
+      <div className="mb-6 flex flex-col items-center gap-4">
+        <Logo size={40} />
+        <p className="text-xl font-semibold tracking-tight">Cass works with any model</p>
+      </div>
       <div className="mx-auto max-w-xl rounded-xl border bg-raised shadow-card">
         <div className="px-5 pt-4 pb-3">
           <h2 className="text-lg font-semibold tracking-tight">Choose a model</h2>

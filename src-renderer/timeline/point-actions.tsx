@@ -17,7 +17,7 @@ import { previewRestore, showChanges } from '../changes/changes-store.ts';
 import { fire, useAction, useChat } from '../engine/index.ts';
 import { useKeys } from '../review/key-scope.tsx';
 import { Button, IconButton, Menu, Tooltip, type MenuItem } from '../ui/index.ts';
-import { KIND_NAMES } from './timeline-row.tsx';
+import { KIND_NAMES, textOf } from './timeline-row.tsx';
 
 interface PointActionsProps {
   chat: string;
@@ -37,7 +37,7 @@ export function PointActions({ chat, row, head, isHead, onMoved }: PointActionsP
   const branching = useAction('timeline.branch');
   const isBranch = row.type === 'branch';
   const record = isBranch ? row.tip.id : row.node.id;
-  const text = isBranch ? row.title : row.entry.text;
+  const text = textOf(row);
   const quoted = `“${oneLine(text, 50)}”`;
   const verb = isBranch ? 'Switch' : 'Branch';
   const canMove = !busy && !isHead;

@@ -4,6 +4,7 @@ import { VList, type VListHandle } from 'virtua';
 import type { ChatRecord } from '#shared/records/index.ts';
 import { layOutTimeline, toNode, type TimelineNode, type TimelineRow } from '#shared/views/timeline.ts';
 import { count } from '#shared/words.ts';
+import { passOnPaneFocus } from '../app/window-store.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { KeyScope } from '../review/key-scope.tsx';
 import { EmptyState, Loaded, LoadingState, Switch } from '../ui/index.ts';
@@ -64,6 +65,7 @@ function Timeline({ chat, stored, records }: TimelineProps): ReactNode {
   useEffect(() => {
     list.current?.scrollToIndex(index, { align: 'nearest' });
   }, [index]);
+  useEffect(passOnPaneFocus, []);
 
   if (!selected) {
     return (

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { ChevronRight, CornerDownRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { BranchRow, Entry, TimelineRow } from '#shared/views/timeline.ts';
+import type { BranchRow, Entry, EntryRow, TimelineRow } from '#shared/views/timeline.ts';
 import { count } from '#shared/words.ts';
-import { Badge } from '../ui/index.ts';
+import { Badge, withoutMarkup } from '../ui/index.ts';
 import { Lanes } from './lanes.tsx';
 
 export const KIND_NAMES: Record<Entry['kind'], string> = {
@@ -29,6 +29,11 @@ const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' 
 
 function formatWhen(at: number): string {
   return (DAY.format(at) === DAY.format() ? TIME : DAY).format(at);
+}
+
+export function textOf(row: TimelineRow): string {
+  if (row.type === 'branch') return withoutMarkup(row.title);
+  return row.entry.kind === 'assistant' ? withoutMarkup(row.entry.text) : row.entry.text;
 }
 
 interface RowProps {
@@ -57,19 +62,20 @@ export function Row({ id, row, isSelected, isHead, onClick }: RowProps): ReactNo
       )}
     >
       <Lanes row={row} />
-      {row.type === 'branch' ? <Branch row={row} /> : <EntryText entry={row.entry} at={row.node.at} />}
+      {row.type === 'branch' ? <Branch row={row} /> : <EntryText row={row} />}
       {isHead && <Badge tone="accent">now</Badge>}
     </div>
   );
 }
 
-function Branch({ row: { title, messages, checkpoints, open } }: { row: BranchRow }): ReactNode {
+function Branch({ row }: { row: BranchRow }): ReactNode {
+  const { messages, checkpoints, open } = row;
   return (
     <>
       <ChevronRight size={12} className={clsx('-mx-1 text-faint', open && 'rotate-90')} />
       <span className="min-w-0 flex-1 truncate text-muted">
         <span className="sr-only">Branch: </span>
-        {title}
+        {textOf(row)}
       </span>
       {checkpoints > 0 && <Badge tone="success">{count(checkpoints, 'checkpoint')}</Badge>}
       <Badge>{count(messages, 'message')}</Badge>
@@ -77,18 +83,21 @@ function Branch({ row: { title, messages, checkpoints, open } }: { row: BranchRo
   );
 }
 
-function EntryText({ entry: { kind, text, failed, files }, at }: { entry: Entry; at: number }): ReactNode {
+function EntryText({ row }: { row: EntryRow }): ReactNode {
+  const { kind, failed, files } = row.entry;
   return (
     <>
       {kind === 'result' && <CornerDownRight size={12} className="-mr-0.5 text-faint" />}
       <span className={clsx('min-w-0 flex-1 truncate', failed ? 'text-xs text-danger' : STYLES[kind])}>
         <span className="sr-only">{KIND_NAMES[kind]}: </span>
-        {text}
+        {textOf(row)}
       </span>
       {files !== undefined && (
         <Badge tone={kind === 'restore' ? 'warning' : 'success'}>{count(files, 'file')}</Badge>
       )}
-      {kind === 'user' && <span className="shrink-0 text-2xs text-faint tabular-nums">{formatWhen(at)}</span>}
+      {kind === 'user' && (
+        <span className="shrink-0 text-2xs text-faint tabular-nums">{formatWhen(row.node.at)}</span>
+      )}
     </>
   );
 }

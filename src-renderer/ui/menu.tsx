@@ -80,7 +80,7 @@ function Item({
       className={clsx('menu-item', danger && 'text-danger')}
     >
       {Icon && <Icon size={14} className={clsx('mt-0.75 self-start', !danger && 'text-muted')} />}
-      <span className="min-w-0 flex-1">
+      <span className="min-w-0 flex-1 pr-1">
         <span className="block truncate">{label}</span>
         {detail && <span className="block text-xs wrap-break-word text-faint">{detail}</span>}
       </span>

@@ -12,9 +12,17 @@ export type Draft = z.infer<typeof draftSchema>;
 /** What goes with a message besides its text. */
 export type Enclosures = Omit<Draft, 'text'>;
 
+export const DRAFTED_PANES = ['review', 'changes'] as const;
+export type DraftedPane = (typeof DRAFTED_PANES)[number];
+const pane = z.enum(DRAFTED_PANES);
+
 export const composerRequests = {
   'composer.draft': request({ chat }).returns<Draft | null>(),
   'composer.saveDraft': request({ chat, draft: draftSchema }),
+
+  /** A pane's unsent choices, edits and comments, in a shape that only the pane knows. */
+  'composer.paneDraft': request({ chat, pane }).returns<string | null>(),
+  'composer.savePaneDraft': request({ chat, pane, json: z.string().nullable() }),
 
   /** What was sent in this project, oldest first. */
   'composer.history': request({ chat }).returns<string[]>(),

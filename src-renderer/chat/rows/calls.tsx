@@ -22,7 +22,7 @@ import { createElement, useMemo, type ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
 import { labelOfCall, unwrapCall } from '#shared/views/tool-label.ts';
 import { useChat } from '../../engine/index.ts';
-import { baseName, DiffStat, Spinner } from '../../ui/index.ts';
+import { baseName, DiffStat, Spinner, totalOf } from '../../ui/index.ts';
 import { Disclosure } from '../disclosure.tsx';
 import type { CallEntry } from '../layout-rows.ts';
 import { Thumbnail } from '../thumbnail.tsx';
@@ -124,7 +124,7 @@ function Call({ chat, entry: { key, call, result } }: { chat: string; entry: Cal
                 {target}
               </span>
             )}{' '}
-            {result && <Outcome result={result} />}
+            {result && <Outcome result={result} target={target} />}
           </>
         }
       >
@@ -150,16 +150,16 @@ function Call({ chat, entry: { key, call, result } }: { chat: string; entry: Cal
   );
 }
 
-function Outcome({ result: { status, summary, edits = [] } }: { result: RecordOf<'result'> }): ReactNode {
-  if (edits.length > 0) {
-    const total = (side: 'added' | 'removed'): number => edits.reduce((sum, edit) => sum + edit[side], 0);
-    return <DiffStat added={total('added')} removed={total('removed')} />;
-  }
+function Outcome({ result, target }: { result: RecordOf<'result'>; target: string }): ReactNode {
+  const { status, summary, edits = [] } = result;
+  if (edits.length > 0) return <DiffStat {...totalOf(edits)} />;
+  // The row has just named the target.
+  const words = summary.startsWith(`${target} `) ? summary.slice(target.length + 1) : summary;
   const colour =
     { ok: 'text-faint', error: 'text-danger', denied: 'text-warning' }[status as string] ?? 'text-faint';
   return (
     <span className={clsx('max-w-[min(24rem,35cqw)] shrink-0 truncate text-xs', colour)}>
-      {summary || status}
+      {words || status}
     </span>
   );
 }

@@ -1,14 +1,14 @@
 import { Brain } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
-import { count } from '#shared/words.ts';
 import { useChat, usePreferences } from '../../engine/index.ts';
 import { MessageActions } from '../../timeline/message-actions.tsx';
-import { CopyButton, formatDuration, Markdown, PlainText } from '../../ui/index.ts';
+import { CopyButton, Markdown, PlainText } from '../../ui/index.ts';
 import { AttachmentChip } from '../attachment-chip.tsx';
 import { Disclosure } from '../disclosure.tsx';
 import type { Row } from '../layout-rows.ts';
 import { Thumbnail } from '../thumbnail.tsx';
+import { describeRun } from './run.tsx';
 
 const ON_HOVER =
   'opacity-0 transition-opacity group-hover/message:opacity-100 focus-within:opacity-100 has-data-[state=open]:opacity-100';
@@ -55,8 +55,7 @@ export function Reply({ chat, row: { key, record, turn }, nested }: ReplyProps):
   const facts = [
     record?.finish === 'length' && 'Cut off at the output limit',
     record && !text.trim() && record.finish === 'stop' && 'The model sent an empty reply',
-    turn && turn.calls > 0 && turn.duration >= 1000 && `Worked for ${formatDuration(turn.duration)}`,
-    turn && turn.calls > 0 && count(turn.calls, 'tool call'),
+    turn && turn.calls > 0 && describeRun(turn),
   ].filter(Boolean);
 
   return (

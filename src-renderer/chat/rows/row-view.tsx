@@ -4,6 +4,7 @@ import type { Row } from '../layout-rows.ts';
 import { Calls } from './calls.tsx';
 import { Reply, UserMessage } from './messages.tsx';
 import { Briefing, Caption, Checkpoint, Compaction, Notice } from './notes.tsx';
+import { Run } from './run.tsx';
 
 export function RowView({
   chat,
@@ -15,6 +16,7 @@ export function RowView({
   nested?: boolean;
 }): ReactNode {
   if (row.kind === 'calls') return <Calls chat={chat} entries={row.entries} />;
+  if (row.kind === 'run') return <Run row={row} />;
   if (row.kind === 'reply') return <Reply chat={chat} row={row} nested={nested} />;
 
   const { record } = row;

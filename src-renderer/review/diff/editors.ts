@@ -35,7 +35,7 @@ function sharedOptions({ container, model }: Mounting): editor.IEditorOptions {
     lineHeight: 20,
     wordWrap: model.getValueLength() < WRAP_LIMIT ? 'on' : 'off',
     wrappingIndent: 'indent',
-    lineNumbersMinChars: 3,
+    lineNumbersMinChars: 4,
     lineDecorationsWidth: 22,
     selectOnLineNumbers: false,
     glyphMargin: false,
@@ -122,7 +122,6 @@ export function mountWhole(mounting: Mounting, change: 'insert' | 'remove'): Mou
     ...sharedOptions(mounting),
     model,
     ariaLabel: path,
-    lineNumbersMinChars: 4,
   });
   const tint = view.createDecorationsCollection();
   const name = change === 'insert' ? 'insert' : 'delete';
