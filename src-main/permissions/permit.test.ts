@@ -154,6 +154,18 @@ it('names every rule that a headless run lacks', async () => {
   );
 });
 
+it('treats registry settings as secret only when they hold a token', async () => {
+  const files = {
+    '.npmrc': '//r/:_authToken=${TOKEN}',
+    'a/.npmrc': '//r/:_authToken=hush',
+    'a/.yarnrc.yml': 'npmAuthToken: "hush"',
+  };
+  const cass = await startCass({ files, interactive: false });
+  expect((await cass.runTool('read_file', { path: '.npmrc' })).status).toBe('ok');
+  expect((await cass.runTool('read_file', { path: 'a/.npmrc' })).status).toBe('denied');
+  expect((await cass.runTool('grep', { pattern: 'Token' })).text).toBe('.npmrc:1://r/:_authToken=${TOKEN}');
+});
+
 describe('rules', () => {
   async function answer(cass, command, given) {
     const result = cass.runTool('shell', { command });

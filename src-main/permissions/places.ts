@@ -3,7 +3,7 @@ import { join, relative, resolve, sep } from 'node:path';
 import type { Chat } from '../chats/chat.ts';
 import type { Engine } from '../core/engine.ts';
 import { isInside, resolvePath } from '../workspace/paths.ts';
-import { isSecret, plainSegments } from './secrets.ts';
+import { holdsToken, isSecret, plainSegments } from './secrets.ts';
 
 export type Concern = 'docs' | 'secret' | 'protected' | 'outside';
 
@@ -35,7 +35,7 @@ export function concernAbout(chat: Chat, given: string, use: 'read' | 'write'): 
   if (use === 'write' && isInside(resolvePath(root, chat.engine.docs), real)) return 'docs';
   // The folders above the project say nothing about the files in it.
   const names = [real, spelled].map((path) => (isInside(root, path) ? relative(root, path) : path));
-  if (names.some(isSecret)) return 'secret';
+  if (names.some(isSecret) || holdsToken(real)) return 'secret';
   if (!inWorkspace(chat, real))
     return use === 'read' && isReference(chat, spelled, real) ? undefined : 'outside';
   return use === 'write' && names.some(makesCodeRun) ? 'protected' : undefined;

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 
 const SECRET_NAMES = [
@@ -37,8 +38,18 @@ const SECRET_NAMES = [
 ];
 const SECRET_FOLDERS = ['.ssh', '.gnupg', '.aws', '.kube'];
 
-/** Gitignore-style patterns, to be matched without regard to case. They cover templates too: `isSecret` decides. */
-export const SECRET_GLOBS = [...SECRET_NAMES, ...SECRET_FOLDERS.map((folder) => `**/${folder}/**`)];
+/** Most of these hold only settings, and are committed. */
+const REGISTRY_SETTINGS = ['.npmrc', '.yarnrc.yml'];
+const MAX_SETTINGS_BYTES = 64 * 1024;
+/** A value that is not taken from the environment. */
+const TOKEN = /(?:_auth|_password|AuthToken|AuthIdent)["']? *[=:] *["']?[^\s"'$]/i;
+
+/** Gitignore-style patterns, to be matched without regard to case. They cover more than is secret. */
+export const SECRET_GLOBS = [
+  ...SECRET_NAMES,
+  ...REGISTRY_SETTINGS,
+  ...SECRET_FOLDERS.map((folder) => `**/${folder}/**`),
+];
 
 const SECRET_NAME_PATTERN = SECRET_NAMES.map((name) =>
   name.replaceAll('.', '\\.').replaceAll('*', '[^/]*'),
@@ -51,6 +62,17 @@ export function isSecret(path: string): boolean {
   const name = plainName(basename(path));
   if (SECRET_NAME.test(name) && !(name.includes('.env') && TEMPLATE_NAME.test(name))) return true;
   return [name, ...plainSegments(dirname(path))].some((segment) => SECRET_FOLDERS.includes(segment));
+}
+
+/** Whether the file at an absolute path is a package manager's settings with a token written in them. */
+export function holdsToken(path: string): boolean {
+  if (!REGISTRY_SETTINGS.includes(plainName(basename(path)))) return false;
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && (stats.size > MAX_SETTINGS_BYTES || TOKEN.test(readFileSync(path, 'utf8')));
+  } catch {
+    return false;
+  }
 }
 
 export function plainSegments(path: string): string[] {

@@ -9,7 +9,7 @@ import { readStoredKey, storedKeyPlace } from './key-store.ts';
 import { PRESET_KEY_NAMES } from './project-env.ts';
 import { variableIn, type Provider } from './providers.ts';
 
-const HIDDEN = '[key hidden]';
+export const HIDDEN = '[key hidden]';
 /** Local servers take any word as a key. Hiding such a word would garble ordinary text. */
 const PLACEHOLDER =
   /^(?:.{0,7}|password|(?:(?:sk|or|not?|your|api|key|token|here|(?:not)?(?:needed|required|used)|none|dummy|fake|test|local|lm-?studio|llama[.-]?cpp|placeholder|anything|changeme|x+)(?:[-_]|$))+)$/i;

@@ -2,12 +2,13 @@ import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../core/errors.ts';
+import type { Project } from '../core/project.ts';
 import { applyHunks } from '../workspace/editing/apply-hunks.ts';
 import { parsePatch, type FilePatch } from '../workspace/editing/parse-patch.ts';
 import { editableText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
-import { rewriteText } from '../workspace/text.ts';
+import { newContent } from './new-content.ts';
 import { defineTool, type Draft } from './tool.ts';
 
 export default defineTool({
@@ -21,9 +22,9 @@ export default defineTool({
     ...new Set(parsePatch(patch).flatMap(({ from, to }) => [from ?? [], to ?? []].flat())),
   ],
 
-  async propose({ patch }, draft, { project: { root } }) {
+  async propose({ patch }, draft, { project }) {
     const remarks: string[] = [];
-    for (const file of parsePatch(patch)) remarks.push(...(await applyFile(file, draft, root)));
+    for (const file of parsePatch(patch)) remarks.push(...(await applyFile(file, draft, project)));
     return remarks.join('\n') || undefined;
   },
 });
@@ -31,7 +32,7 @@ export default defineTool({
 async function applyFile(
   { from, to, hunks, setsMode }: FilePatch,
   draft: Draft,
-  root: string,
+  { engine, root }: Project,
 ): Promise<string[]> {
   const original = from === null ? null : await draft.read(from);
   if (from !== null && !original) throw await missingPathError(root, resolvePath(root, from));
@@ -58,7 +59,7 @@ async function applyFile(
   if (to !== null)
     await draft.write(
       to,
-      original && hunks.length === 0 ? original : await rewriteText(original, text),
+      original && hunks.length === 0 ? original : await newContent(engine, to, original, text),
       mode,
     );
   return setsMode ? [...remarks, `The mode of ${name} was not set. Use chmod.`] : remarks;

@@ -3,7 +3,7 @@ import { UserError } from '../core/errors.ts';
 import { editableText, replaceText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
-import { rewriteText } from '../workspace/text.ts';
+import { newContent } from './new-content.ts';
 import { defineTool } from './tool.ts';
 
 export default defineTool({
@@ -23,7 +23,7 @@ export default defineTool({
   async propose(
     { path, old_string: quote, new_string: wanted, replace_all: everywhere = false },
     draft,
-    { project },
+    { engine, project },
   ) {
     const original = await draft.read(path);
     if (!original && quote !== '')
@@ -36,7 +36,7 @@ export default defineTool({
 
     const { text, remark } =
       quote === '' ? { text: wanted } : await replaceText(path, current, { quote, wanted, everywhere });
-    await draft.write(path, await rewriteText(original, text));
+    await draft.write(path, await newContent(engine, path, original, text));
     return remark;
   },
 });

@@ -121,3 +121,19 @@ test('apply_patch refuses what would lose data', async () => {
   expect(await apply('please fix it')).toContain('names no file');
   expect(cass.read('link')).toBe('one\ntwo\n');
 });
+
+test('a key that is hidden from the model is not overwritten by its mark', async () => {
+  const key = 'sk-0123456789abcdefghijklmn';
+  const cass = await startCass({
+    files: { 'config.py': `KEY = "${key}"\nport = 1\n`, notes: 'a' },
+    flags: { mode: 'full-access' },
+    env: { OPENAI_API_KEY: key },
+  });
+  const seen = (await cass.runTool('read_file', { path: 'config.py' })).text.replaceAll(/^\d\t/gm, '');
+  expect((await cass.runTool('write_file', { path: 'config.py', content: seen })).text).toContain(
+    'would overwrite',
+  );
+  await cass.runTool('edit_file', { path: 'config.py', old_string: 'port = 1', new_string: 'port = 2' });
+  expect(cass.read('config.py')).toBe(`KEY = "${key}"\nport = 2\n`);
+  expect((await cass.runTool('write_file', { path: 'notes', content: seen })).status).toBe('ok');
+});

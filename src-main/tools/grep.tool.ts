@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
 import { UserError } from '../core/errors.ts';
-import { isSecret } from '../permissions/secrets.ts';
+import { holdsToken, isSecret } from '../permissions/secrets.ts';
 import { statFile, statPath } from '../workspace/files.ts';
 import { globMatcher } from '../workspace/globs.ts';
 import { missingPathError } from '../workspace/missing.ts';
@@ -47,7 +47,8 @@ export default defineTool({
     const target = resolvePath(root, path);
     const isFolder = statPath(target)?.isDirectory();
     if (!isFolder && !statFile(target)) throw await missingPathError(root, target);
-    const hidden = (file: string): boolean => chat.access !== 'full-access' && isSecret(file);
+    const hidden = (file: string): boolean =>
+      chat.access !== 'full-access' && (isSecret(file) || holdsToken(file));
     if (hidden(target))
       throw new UserError(`${path} may hold secrets, so it is not searched. Ask for it with read_file.`);
     if (pattern.includes('\0')) throw new UserError('The pattern has a NUL character. Write it as \\x00.');

@@ -217,3 +217,11 @@ describe('git_history', () => {
     );
   });
 });
+
+test('a glob may be a list', async () => {
+  const cass = await startCass({ files: { 'a.ts': 'x', 'b/c.tsx': 'x', 'd.js': 'x', 'e,f': 'x' } });
+  expect((await cass.runTool('grep', { pattern: 'x', glob: '*.ts, *.tsx' })).text).toBe(
+    'a.ts:1:x\nb/c.tsx:1:x',
+  );
+  expect((await cass.runTool('glob', { pattern: 'e,f' })).text).toBe('e,f');
+});

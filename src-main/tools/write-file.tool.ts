@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.ts';
-import { rewriteText } from '../workspace/text.ts';
+import { newContent } from './new-content.ts';
 import { defineTool } from './tool.ts';
 
 export default defineTool({
@@ -12,9 +12,9 @@ export default defineTool({
   effect: 'edit',
   paths: ({ path }) => [path],
 
-  async propose({ path, content }, draft) {
+  async propose({ path, content }, draft, { engine }) {
     if (/[/\\]$/.test(path))
       throw new UserError(`${path} names a folder. Name a file in it; folders are made as needed.`);
-    await draft.write(path, await rewriteText(await draft.read(path), content));
+    await draft.write(path, await newContent(engine, path, await draft.read(path), content));
   },
 });

@@ -19,12 +19,12 @@ const WRAPPERS = new Set([
   ...EVALUATORS,
   ...names('sudo doas command builtin exec coproc time timeout nice ionice nohup setsid stdbuf xargs'),
   ...names('busybox chroot strace caffeinate xvfb-run taskset unshare'),
-  ...names('return start start-process wsl'),
+  ...names('. return start start-process wsl'),
 ]);
 /** Package managers do too, but a rule such as `uv run pytest` says which command it means. */
 const LAUNCHERS = names('npx bunx pnpx uvx npm pnpm yarn bun uv poetry pipenv bundle');
 /** Built-ins that can change what a later command in the line means. */
-const STATEFUL = names('read let hash set shopt enable source . export declare typeset pushd popd');
+const STATEFUL = names('read let hash set shopt enable source export declare typeset pushd popd');
 /** With these arguments, `printf` and `test` name a variable, and its subscript is code. */
 const NAMES_VARIABLE = /^-[vR]|%[^a-zA-Z%]*[hjlLtz]*n/;
 /** Settings that change how a program reports, and not what it runs. */

@@ -6,7 +6,7 @@ import { git } from '../../workspace/git.ts';
 import { isInside, resolvePath } from '../../workspace/paths.ts';
 import { ripgrep } from '../../workspace/ripgrep.ts';
 import { PROTECTED_NAMES, homeFolder, skillFolders } from '../places.ts';
-import { isSecret, SECRET_GLOBS } from '../secrets.ts';
+import { holdsToken, isSecret, SECRET_GLOBS } from '../secrets.ts';
 
 /** Under the home folder. */
 const CREDENTIALS = [
@@ -125,7 +125,7 @@ async function scan(root: string, signal: AbortSignal): Promise<{ secrets: strin
   const args = ['--files', '--null', '--no-ignore', ...globs.map((glob) => `--iglob=${glob}`)];
   await ripgrep(args, { cwd: root, separator: '\0', signal }, (found) => {
     const path = join(root, found);
-    if (isSecret(found)) secrets.push(path);
+    if (isSecret(found) || holdsToken(path)) secrets.push(path);
     else if (existsSync(join(dirname(path), 'HEAD'))) gitFolders.push(dirname(path));
     return true;
   });

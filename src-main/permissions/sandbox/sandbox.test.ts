@@ -78,9 +78,17 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
   });
 
   it('hides secret files and credentials', async () => {
-    const hidden = ['.env', 'api/TLS.key', 'home/.ssh/config', 'home/.config/gh/hosts.yml', 'home/.npmrc'];
+    const hidden = [
+      '.env',
+      'api/TLS.key',
+      'home/.ssh/config',
+      'home/.config/gh/hosts.yml',
+      'home/.npmrc',
+      'api/.npmrc',
+    ];
     const files = {
       ...Object.fromEntries(hidden.map((path) => [path, 'hush'])),
+      'api/.npmrc': '_authToken=hush',
       '.gitignore': '.env',
       '.env.example': 'open',
     };

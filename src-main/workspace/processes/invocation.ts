@@ -5,6 +5,9 @@ import { findProgram } from './environment.ts';
 /** Below what the system takes as one argument: 128 KiB on Linux, and 32,767 characters in all on Windows. */
 const MAX_COMMAND_BYTES = process.platform === 'win32' ? 11_000 : 120_000;
 
+/** Holds the command back until a line comes on descriptor 3, and never runs it if Cass dies first. */
+const GATE = 'read -r _ <&3 || exit;';
+
 /** Nobody can press a key, so nothing may wait for one. */
 export const UNATTENDED_ENVIRONMENT = {
   PAGER: 'cat',
@@ -38,17 +41,25 @@ export function invocationOf(command: string, env: NodeJS.ProcessEnv): string[] 
   const bash = findProgram('bash', env) ?? (existsSync('/bin/bash') ? '/bin/bash' : undefined);
   // Node's pipes are sockets, which Linux cannot open as /dev/stdout or /dev/stderr. `cat` gives a real pipe.
   if (bash && process.platform === 'linux')
-    return [bash, '-p', '-c', 'exec -a bash "$0" -c "$1" > >(command -p cat) 2>&1', bash, command];
-  return ['/bin/sh', '-c', 'exec "$0" -c "$1" 2>&1', bash ?? '/bin/sh', command];
+    return [bash, '-p', '-c', `${GATE} exec -a bash "$0" -c "$1" > >(command -p cat) 2>&1`, bash, command];
+  return ['/bin/sh', '-c', `${GATE} exec "$0" -c "$1" 2>&1`, bash ?? '/bin/sh', command];
 }
 
 function powerShell(command: string, env: NodeJS.ProcessEnv): string[] {
+  // `exit` would drop a table that is not yet printed.
+  const body = `${command}\nif (-not $?) { $host.SetShouldExit($(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })) }`;
   const script = [
     "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); $ProgressPreference = 'SilentlyContinue'",
-    command,
-    'if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }',
+    // A syntax error in the encoded script itself would be reported by its exit code alone.
+    `Invoke-Expression ${quoteArgument(body)}`,
   ].join('\n');
   const program = findProgram('pwsh.exe', env) ?? findProgram('powershell.exe', env) ?? 'powershell.exe';
   const encoded = Buffer.from(script, 'utf16le').toString('base64');
   return [program, '-NoProfile', '-NonInteractive', '-OutputFormat', 'Text', '-EncodedCommand', encoded];
+}
+
+/** Makes `text` one literal word for the shell that runs commands. */
+export function quoteArgument(text: string): string {
+  if (process.platform === 'win32') return `'${text.replaceAll(/['‘’‚‛]/g, '$&$&')}'`;
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

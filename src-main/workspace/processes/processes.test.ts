@@ -62,18 +62,19 @@ describe.skipIf(process.platform === 'win32')('processes', () => {
     }
   });
 
-  it('ends commands when Cass itself is killed', async () => {
+  it('ends commands when Cass itself is killed, however soon', async () => {
     const cass = await startCass();
     const module = (path) => JSON.stringify(new URL(path, import.meta.url).href);
     const script = `
       import { Owner } from ${module('../../core/owner.ts')};
-      import { spawnOwned } from ${module('./spawn.ts')};
-      spawnOwned(new Owner(), '/bin/sh', ['-c', 'sleep 60 & echo $$ $!; wait'], { stdio: 'inherit' });`;
+      import { RunningCommand } from ${module('./running-command.ts')};
+      const project = Object.assign(new Owner(), { root: ${JSON.stringify(cass.root)}, assertPresent() {} });
+      const command = 'sleep 60 & echo $$ $! > pids; kill -9 $PPID; wait';
+      new RunningCommand(project, { command, env: process.env });`;
     cass.write('host.mts', script);
     const host = spawn(process.execPath, ['--import', 'tsx', join(cass.root, 'host.mts')]);
-    const [pids] = await once(host.stdout, 'data');
-    host.kill('SIGKILL');
-    await expectGone(pidsIn(String(pids)));
+    expect(await once(host, 'exit')).toEqual([null, 'SIGKILL']);
+    await expectGone(pidsIn(cass.read('pids')));
   }, 30_000);
 
   it("finds programs on the login shell's PATH after a desktop launch", async () => {

@@ -1,6 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf, UserError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
@@ -47,8 +46,7 @@ export class RunningCommand {
 
   constructor(project: Project, { command, env, logPath, launcher = [], tidy }: CommandOptions) {
     if (project.closed) throw new UserError('The project has been closed, so the command was not run.');
-    if (!existsSync(project.root))
-      throw new UserError(`The folder ${project.root} no longer exists. Put it back, or open another.`);
+    project.assertPresent();
     const [file = '', ...args] = [...launcher, ...invocationOf(command, env)];
     this.command = command;
     this.output = new CommandOutput(logPath);
@@ -60,6 +58,8 @@ export class RunningCommand {
     });
     this.#child = child;
     for (const stream of child.stdio) if (stream) this.#read(stream as Readable);
+    // The watchdog knows of the command by now, so it may start.
+    (child.stdio[3] as Writable | null)?.on('error', () => {}).write('\n');
     child.on('error', (error) => void this.#receive(`Could not start ${file}: ${error.message}\n`));
 
     this.ended = new Promise((resolve) => child.once('close', resolve)).then(async () => {
@@ -67,6 +67,7 @@ export class RunningCommand {
       await this.output.close();
       this.#send();
       this.alive = false;
+      this.#listeners.clear();
     });
     this.#exited = new Promise((resolve) => {
       let timer: NodeJS.Timeout | undefined;

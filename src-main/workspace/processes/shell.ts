@@ -23,8 +23,4 @@ export async function runCommand(project: Project, options: RunOptions): Promise
   return { output: running.output.text, exitCode: running.exitCode, timedOut: !exited };
 }
 
-/** Makes `text` one literal word for the shell that runs commands. */
-export function quoteArgument(text: string): string {
-  if (process.platform === 'win32') return `'${text.replaceAll(/['‘’‚‛]/g, '$&$&')}'`;
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
+export { quoteArgument } from './invocation.ts';
