@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 
 test('a task is made in the form, approved, run, sent to the agent, and kept across a restart', async ({
@@ -35,4 +37,22 @@ test('a task is made in the form, approved, run, sent to the agent, and kept acr
 
   page = await cass.restart();
   await expect(page.getByText('every 5m · paused')).toBeVisible();
+});
+
+test('two processes take each run once, and one carries on when the other dies mid-run', async ({
+  prepare,
+}) => {
+  const cass = await prepare({ args: ['--full-access'] });
+  const servers = [cass.start('serve'), cass.start('serve')];
+  for (const server of servers) await server.firstLine();
+  const runners = () =>
+    existsSync(join(cass.outside, 'log')) ? cass.read(join(cass.outside, 'log')).trim().split('\n') : [];
+  await cass.cli('run', `/schedule every 1s shell echo $PPID >> ${join(cass.outside, 'log')}; sleep 600`);
+  await expect.poll(async () => (await cass.cli('run', '/tasks')).stdout).toContain('skipped');
+  expect(runners()).toHaveLength(1);
+
+  const [first] = runners().map(Number);
+  const [dying, living] = servers[0].child.pid === first ? servers : servers.toReversed();
+  dying.child.kill('SIGKILL');
+  await expect.poll(runners).toEqual([dying, living].map(({ child }) => String(child.pid)));
 });

@@ -67,11 +67,8 @@ function describe(project: Project): string {
       plain,
     ),
   );
-  const listing =
-    rows.length > 0
-      ? table(['Server', 'From', 'Status', 'Tools'], rows)
-      : 'No MCP servers. `/mcp init` starts a file.';
-  return [listing, ...warnings.map(plain)].join('\n\n');
+  const listing = rows.length > 0 ? [table(['Server', 'From', 'Status', 'Tools'], rows)] : [];
+  return [...warnings.map(plain), ...listing].join('\n\n') || 'No MCP servers. `/mcp init` starts a file.';
 }
 
 function createConfig({ origin, engine }: Project): string {

@@ -35,6 +35,10 @@ test('names and arguments complete', async () => {
   expect((await complete('/hel'))[0]).toBe('/help');
   expect(await complete('/memory i')).toEqual(['/memory init']);
   expect(await complete('hello /he')).toEqual([]);
+
+  await cass.send('Fix bug 1', chatsOf(cass.engine).create(cass.project));
+  expect(await complete('/load fix')).toHaveLength(1);
+  expect([await complete('/load 1'), await complete('/load fix bug 1')]).toEqual([[], []]);
 });
 
 test('/new keeps the chat, and /load finds it by name, number or id', async () => {

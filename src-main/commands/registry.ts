@@ -1,7 +1,7 @@
 import type { Completion } from '#shared/contract/chats.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import type { Command } from './command.ts';
+import type { Command, Suggestion } from './command.ts';
 import { commandsFileOf, customCommands } from './custom.ts';
 
 const MAX_COMPLETIONS = 50;
@@ -56,6 +56,9 @@ export async function complete(chat: Chat, line: string): Promise<Completion[]> 
 
   const suggestions = typed && (await lookUp(commands, typed.name)?.suggest?.(chat, typed.args));
   if (!typed || !suggestions) return [];
+  // Enter must send a list's number or a whole name, and not swap it for an id that looks alike.
+  const isWhole = ({ detail }: Suggestion): boolean => detail?.toLowerCase() === typed.args.toLowerCase();
+  if (/(?:^|\s)\d{1,3}$/.test(typed.args) || (typed.args && suggestions.some(isWhole))) return [];
   const options = suggestions.map(({ args, detail }) => ({
     line: `/${typed.name} ${args}`,
     label: args,

@@ -16,6 +16,7 @@ export default {
   async run({ engine, project }, args) {
     const scheduler = (await import('../scheduler/scheduler.ts')).schedulerOf(engine);
     const { problems } = (await import('../scheduler/task-store.ts')).taskStoreOf(engine);
+    await scheduler.tidy();
     const tasks = scheduler.list(project);
     const [verb, id] = splitFirstWord(args);
     if (!verb) {

@@ -144,3 +144,15 @@ test('front matter that is a sentence to its author is read as one', async () =>
   await cass.send('Hello');
   expect(cass.model.requests[0].system).toContain('- fix: [beta] Use when: it fails');
 });
+
+test('a profile whose limits cannot be read is left out, and not run without them', async () => {
+  const cass = await startCass({
+    files: {
+      '.cass/agents/open.md': '---\ntools: grep\n\nAudit.',
+      '.cass/agents/tight.md': '---\ntools:grep\n---\nAudit.',
+      '.cass/agents/pasted.md': '---\ndescription:\u00A0Audits\ntools:\u00A0grep\n---\nAudit.',
+    },
+  });
+  expect(await cass.command('/skills')).toMatch(/pasted \| Audits[^]*no closing[^]*key: value/);
+  expect(await cass.send('/agent look --profile open')).toBe('failed');
+});

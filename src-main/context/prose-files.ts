@@ -45,14 +45,20 @@ export interface Document {
 export async function readDocument(path: string): Promise<Document> {
   const text = await readProse(path);
   const [, matter, body = ''] = /^---[ \t]*\n([^]*?)^---[ \t]*$([^]*)/my.exec(text) ?? [];
+  if (matter === undefined && /^---\s+[\w-]+:/.test(text))
+    throw new Error('its front matter has no closing ---');
   if (matter === undefined) return { fields: {}, body: text };
   const { parse } = await import('yaml');
   // People write `description: Use when: …`, which is a sentence to them and an error to YAML.
-  const quoted = matter.replace(
-    /^((?:description|argument-hint):[ \t]+)(\[.*|[^"'|>\s].*(?:: | #).*)$/gim,
-    (_line, key: string, value: string) => key + JSON.stringify(value.trim()),
-  );
-  const fields = Object.entries((parse(quoted, { logLevel: 'error' }) ?? {}) as object);
+  const quoted = matter
+    .replaceAll('\u00A0', ' ')
+    .replace(
+      /^((?:description|argument-hint):[ \t]+)(\[.*|[^"'|>\s].*(?:: | #).*)$/gim,
+      (_line, key: string, value: string) => key + JSON.stringify(value.trim()),
+    );
+  const parsed = (parse(quoted, { logLevel: 'error' }) ?? {}) as object;
+  if (typeof parsed !== 'object') throw new Error('its front matter needs lines of the form "key: value"');
+  const fields = Object.entries(parsed);
   return {
     fields: Object.fromEntries(fields.map(([key, value]) => [key.toLowerCase(), value])),
     body: body.trim(),

@@ -65,6 +65,8 @@ async function requestSummary(chat: Chat, model: Model, text: string, signal: Ab
       effort: 'off',
       fast: false,
       cacheKey: chat.id,
+      onLostUsage: (usage) =>
+        chat.append({ type: 'usage', purpose: 'unfinished', model: model.info.ref, usage }),
     },
     signal,
   );

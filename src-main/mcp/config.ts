@@ -35,11 +35,11 @@ function fileSchema(): z.ZodType<Partial<Record<'servers' | 'mcpServers', Record
   const server = z
     .object({
       type: z.string(),
-      command: z.string().min(1),
+      command: z.string().trim().min(1),
       args: z.array(text),
       env: z.record(z.string(), text),
       cwd: z.string(),
-      url: z.string().min(1),
+      url: z.string().trim().min(1),
       headers: z.record(z.string(), text),
       disabled: z.boolean(),
     })

@@ -121,7 +121,12 @@ export class McpServer {
   }
 
   #farewell(): string {
-    const last = oneLine(this.log.trimEnd().split('\n').slice(-3).join(' '), 300);
+    // A crash ends in a stack trace, whose cause is further up.
+    const lines = this.log.trimEnd().split('\n').slice(-30);
+    const last = oneLine(
+      lines.findLast((line) => /^\S*error\b/i.test(line)) ?? lines.slice(-3).join(' '),
+      300,
+    );
     return last
       ? `It ended after printing: ${last}`
       : 'It ended without a word. Run its command in a terminal to see why.';

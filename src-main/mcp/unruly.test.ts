@@ -58,6 +58,7 @@ test('a few huge tools do not crowd out a small window', async () => {
 test('a missing folder is not blamed on the command, and a failed /mcp connect fails', async () => {
   const cass = await withServer({ ...unruly(), cwd: 'nowhere' });
   await expect(cass.command('/mcp connect s')).rejects.toThrow(/nowhere does not exist/);
+  await expect(cass.command('/mcp connect t node nothing.js')).rejects.toThrow('Cannot find module');
 });
 
 test('a read-only run says why the servers that it was given are not used', async () => {

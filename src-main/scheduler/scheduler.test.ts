@@ -157,7 +157,7 @@ test('a task whose project is gone is paused, and says so', async () => {
   expect(notes).toEqual([expect.stringContaining(cass.root)]);
 });
 
-test("a run that another process left open is closed by Stop, or by the task's next run", async () => {
+test("a run that another process left open is closed by Stop, by /tasks, or by the task's next run", async () => {
   const cass = await schedule('every 1h shell echo ran');
   const [{ id }] = tasks(cass);
   const abandon = (run) =>
@@ -167,8 +167,11 @@ test("a run that another process left open is closed by Stop, or by the task's n
   await abandon('a');
   await cass.call('tasks.stop', { id });
   expect(tasks(cass)[0].runs[0].status).toBe('stopped');
+  await abandon('listed');
+  expect(await cass.command('/tasks')).toContain('stopped');
+  expect(tasks(cass)[0].runs[1].status).toBe('stopped');
   await abandon('b');
   await makeDue(cass);
   await runWith(cass, 'done');
-  expect(tasks(cass)[0].runs.map(({ status }) => status)).toEqual(['done', 'stopped', 'stopped']);
+  expect(tasks(cass)[0].runs.map(({ status }) => status)).toEqual(['done', 'stopped', 'stopped', 'stopped']);
 });

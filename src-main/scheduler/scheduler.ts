@@ -55,9 +55,14 @@ class Scheduler {
       clearTimeout(this.#timer);
       await Promise.all([...[...this.#running.keys()].map((id) => this.stop(id)), ...this.#pending]);
     });
-    for (const { id, runs } of this.#store.all)
-      if (runs.some(isOpen)) this.#track(this.#closeAbandonedRuns(id));
+    this.#track(this.tidy());
     this.#plan();
+  }
+
+  /** Closes the runs that a crash left open. */
+  async tidy(): Promise<void> {
+    const open = this.#store.all.filter(({ runs }) => runs.some(isOpen));
+    await Promise.all(open.map(({ id }) => this.#closeAbandonedRuns(id)));
   }
 
   list({ origin }: Project): TaskInfo[] {

@@ -35,9 +35,7 @@ function Report({ chat, report }: { chat: string; report: ContextReport }): Reac
               <span className="text-lg font-semibold">{formatTokens(used)}</span>
               <span className="text-muted"> of {formatTokens(window)} tokens</span>
             </div>
-            <div className="text-xs text-faint">
-              The next request, estimated. Compacts at {formatTokens(limit)}.
-            </div>
+            <div className="text-xs text-faint">Estimated. Compacts at {formatTokens(limit)}.</div>
           </div>
           <Button
             size="sm"

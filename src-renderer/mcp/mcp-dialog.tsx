@@ -32,9 +32,11 @@ export function McpDialog({ chat, onClose }: McpDialogProps): ReactNode {
           {({ servers, warnings }) => (
             <>
               {warnings.map((warning) => (
-                <Banner key={warning} tone="warning" icon={TriangleAlert}>
-                  {warning}
-                </Banner>
+                <div key={warning} className="overflow-hidden rounded-lg">
+                  <Banner tone="warning" icon={TriangleAlert}>
+                    {warning}
+                  </Banner>
+                </div>
               ))}
               {servers.map((server) => (
                 <ServerCard key={server.name} chat={chat} server={server} />

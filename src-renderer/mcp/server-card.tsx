@@ -39,7 +39,11 @@ export function ServerCard({ chat, server }: ServerProps): ReactNode {
           <div className="truncate font-mono text-xs text-faint" title={target}>
             {target}
           </div>
-          {problem && <div className="pt-1 text-xs wrap-anywhere text-danger">{problem}</div>}
+          {problem && (
+            <div className="line-clamp-3 pt-1 text-xs wrap-anywhere text-danger" title={problem}>
+              {problem}
+            </div>
+          )}
         </div>
         <ServerAction chat={chat} server={server} />
       </div>

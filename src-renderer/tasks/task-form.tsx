@@ -29,8 +29,9 @@ export function TaskForm({ onDone }: { onDone: () => void }): ReactNode {
   const [error, setError] = useState<string>();
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    runCommand(`/schedule ${repeat} ${when} ${kind} ${text}`).then(onDone, (failure: Error) =>
-      setError(failure.message),
+    runCommand(`/schedule ${repeat} ${when.trim() || EXAMPLES[repeat]} ${kind} ${text}`).then(
+      onDone,
+      (failure: Error) => setError(failure.message),
     );
   };
 
@@ -68,7 +69,7 @@ export function TaskForm({ onDone }: { onDone: () => void }): ReactNode {
         <Button variant="quiet" onClick={onDone}>
           Cancel
         </Button>
-        <Button type="submit" variant="primary" disabled={!text.trim() || !when.trim()}>
+        <Button type="submit" variant="primary" disabled={!text.trim()}>
           Schedule
         </Button>
       </div>

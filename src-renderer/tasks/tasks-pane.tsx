@@ -30,9 +30,11 @@ export function TasksPane({ chat, project }: { chat: string; project: string }):
               {!adding && add}
             </div>
             {problems.map((problem) => (
-              <Banner key={problem} tone="warning" icon={TriangleAlert}>
-                {problem}
-              </Banner>
+              <div key={problem} className="shrink-0 overflow-hidden rounded-lg">
+                <Banner tone="warning" icon={TriangleAlert}>
+                  {problem}
+                </Banner>
+              </div>
             ))}
             {adding && <TaskForm onDone={() => setAdding(false)} />}
             {tasks.map((task) => (

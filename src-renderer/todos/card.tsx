@@ -50,7 +50,7 @@ export function Card({ chat, card, dropsAbove, takesFocus, placeFor, onMove }: C
     const place = placeFor(event.key);
     if (place) onMove(place);
     else if (event.key === 'Enter') setEditing(true);
-    else if (event.key === 'Delete') remove();
+    else if (event.key === 'Delete' || event.key === 'Backspace') remove();
     else return;
     event.preventDefault();
   };

@@ -9,7 +9,7 @@ export const TODO_COLUMNS: Record<Todo['status'], string> = {
 };
 
 /** The title of the briefing that gives the model the board. */
-export const BOARD_CHANGED = 'Todo board edited by hand';
+export const BOARD_CHANGED = 'Todo board changed';
 
 /** Something that happened while a card was in progress. */
 export interface TrailStep {
