@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '../core/errors.ts';
+import { hasCode, messageOf, UserError } from '../core/errors.ts';
 import { CODEX_LOGIN } from './codex.ts';
 import { isObject, parseJson } from './json.ts';
 import { ModelError, type ModelFailure } from './model.ts';
@@ -51,6 +51,7 @@ function reasonIn(body: unknown): string {
 /** Turns whatever a request threw into an error that says what to do, and holds no `secret`. */
 export function explain(error: unknown, endpoint: Endpoint, secret = ''): ModelError {
   if (error instanceof ModelError) return error;
+  if (error instanceof UserError) return new ModelError('refused', error.message);
   // A short key is a placeholder for a server that takes none, and may be an ordinary word.
   const quote = (text: string): string =>
     (secret.length < 8 ? text : text.replaceAll(secret, '[key]')).slice(0, LONGEST_REASON).replace(/\.$/, '');
@@ -98,6 +99,8 @@ function adviceFor(failure: ModelFailure, status: number, whole: string, endpoin
   }
   if (failure !== 'refused') return '';
   if (status === 403) return 'Check that this account may use the model, or choose another with /model.';
+  if (status === 404 && endpoint.protocol === 'ollama' && whole.includes('model'))
+    return 'Download it with /models pull NAME, or choose another with /model.';
   if (status === 404) return "Check the model's name (/model) and the provider's base URL.";
   return whole.includes('does not support tools') ? 'Choose a model that does: /models lists them.' : '';
 }

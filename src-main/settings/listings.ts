@@ -60,7 +60,12 @@ export function knownListing(engine: Engine, provider: Provider): Promise<ModelF
         return mayPass || provider.preset?.local ? askAgainSoon() : save(engine, provider, fallback);
       },
     );
-  return (known.models = endpointOf(engine, provider).then(ask, askAgainSoon));
+  const asked = endpointOf(engine, provider).then(ask, askAgainSoon);
+  // A hosted provider's list changes little, so the old one serves until the new one is here.
+  const isHosted = provider.preset && !provider.preset.local;
+  if (isHosted && fallback.length > 0) void asked.then(() => (known.models = asked));
+  else known.models = asked;
+  return known.models;
 }
 
 /** Makes the next `knownListing` look again. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
-import { received, serve, startServer, startUnconfigured, writeHome } from '#testing/settings.ts';
+import { readHome, received, serve, startServer, startUnconfigured, writeHome } from '#testing/settings.ts';
 import { currentModel, resolveModel, resolveVisionModel } from './models.ts';
 import { presetProviders } from './providers.ts';
 
@@ -183,6 +183,23 @@ describe('the context window', () => {
       { contextWindow: 128_000 },
     ]);
     expect((await infoOf(await cass.restart())).contextWindow).toBe(7000);
+  });
+
+  test("comes from a hosted provider's old list, while a new one is on its way", async () => {
+    const list = (context_length) => JSON.stringify({ data: [{ id: 'm', context_length }] });
+    let answer = (response) => response.end(list(7000));
+    const url = await serve((_, response) => answer(response));
+    const env = { CASS_PROVIDER_URLS: `groq=${url}`, GROQ_API_KEY: 'made-up' };
+    const first = await startUnconfigured({ env });
+    await infoOf(first, 'groq:m');
+    const cass = await first.restart();
+    const [name] = readdirSync(`${cass.home}/cache`).filter((file) => file.startsWith('models-'));
+    writeHome(cass, `cache/${name}`, { ...readHome(cass, `cache/${name}`), at: 0 });
+
+    const asked = new Promise((resolve) => (answer = resolve));
+    expect((await infoOf(cass, 'groq:m')).contextWindow).toBe(7000);
+    (await asked).end(list(9000));
+    await expect.poll(async () => (await infoOf(cass, 'groq:m')).contextWindow).toBe(9000);
   });
 
   test('does not wait for a server that never lists its models', async () => {

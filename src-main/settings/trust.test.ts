@@ -53,6 +53,7 @@ test("a script's /trust shows the project's servers, hooks and commands", async 
 test('--trust lasts one run, and --yes grants nothing', async () => {
   const cass = await startCass({ flags: { trust: true } });
   expect(isTrusted(cass.project, ITEM)).toBe(true);
+  expect(isTrusted(projectAt(cass.engine, cass.outside), ITEM)).toBe(false);
   expect(isTrusted((await cass.restart({ flags: { yes: true } })).project, ITEM)).toBe(false);
 });
 

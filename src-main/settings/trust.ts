@@ -4,7 +4,7 @@ import type { TrustEntry } from '#shared/contract/settings.ts';
 import { UserError } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
 import { perOwner } from '../core/owner.ts';
-import type { Project } from '../core/project.ts';
+import { startOf, type Project } from '../core/project.ts';
 import { version } from './schemas.ts';
 import { StoredFile } from './stored-file.ts';
 
@@ -157,8 +157,9 @@ function isDeclined(project: Project, { id, content }: TrustItem): boolean {
 }
 
 function isGranted(project: Project, { id, content }: TrustItem): boolean {
-  if (project.engine.flags.trust) return true;
-  return stateOf(project.origin).file.value.items[id]?.hashes.includes(hashOf(content)) ?? false;
+  const { engine, origin } = project;
+  if (engine.flags.trust && origin.root === startOf(engine).root) return true;
+  return stateOf(origin).file.value.items[id]?.hashes.includes(hashOf(content)) ?? false;
 }
 
 function announce(project: Project): void {

@@ -77,10 +77,10 @@ export async function captionImages(chat: Chat, model: Model, signal: AbortSigna
 }
 
 /** Leaves out the likeliest cause of a refusal: the new images, or else all. False when there are none. */
-export function captionRefusedImages(chat: Chat, reason: string, model?: Model): boolean {
+export function captionRefusedImages(chat: Chat, reason: string, model: Model): boolean {
   const shown = picturedIn(chat).filter(({ state }) => state === 'shown');
   const fresh = shown.filter(({ isNew }) => isNew);
-  leaveOut(chat, fresh.length > 0 ? fresh : shown, model?.info.ref, reason);
+  leaveOut(chat, fresh.length > 0 ? fresh : shown, model.info.ref, reason);
   return shown.length > 0;
 }
 
@@ -126,7 +126,7 @@ async function descriptionOf(
   return `${name}, as described by ${describer.info.name}:\n\n${reply.text.trim()}`;
 }
 
-function leaveOut(chat: Chat, shown: Pictured[], leftOutFor: string | undefined, reason: string): void {
+function leaveOut(chat: Chat, shown: Pictured[], leftOutFor: string, reason: string): void {
   if (shown.length === 0) return;
   for (const { record, images } of shown) {
     const names = images.map(({ name }) => name).join(', ');

@@ -152,7 +152,7 @@ describe('routing', () => {
     expect(cass.model.requests.map((request) => imagesIn(request).length)).toEqual([1, 2, 1, 1]);
   });
 
-  test.skip('a left-out image comes back for another model, and stays out for the one that refused it', async () => {
+  test('a left-out image comes back for another model, and stays out for the one that refused it', async () => {
     const cass = await startCass();
     cass.model.otherwise((request) =>
       request.body.model !== 'eyes' && imagesIn(request).length > 0 ? refusal : 'Fine.',
