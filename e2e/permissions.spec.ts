@@ -131,7 +131,7 @@ test('a headless run obeys --allow and --sandbox', async ({ prepare }) => {
   model.reply({ calls: [shell('echo "1" && touch a'), shell('echo 1 && mkdir b')] }, 'Done.');
   expect((await cli('run', '--workspace-edit', '--allow', 'echo', '--allow', 'touch', 'Go')).status).toBe(0);
   expect(model.requests.findLast(({ tools }) => tools.length > 0).messages.at(-1).text).toContain(
-    '--allow "mkdir"',
+    "--allow 'mkdir'",
   );
   expect(made()).toEqual(['a']);
 

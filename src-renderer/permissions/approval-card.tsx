@@ -2,8 +2,8 @@ import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval, ReviewQuestion } from '#shared/approvals.ts';
 import { count } from '#shared/words.ts';
-import { showPane } from '../app/window-store.ts';
-import { Button, DiffStat } from '../ui/index.ts';
+import { focusPane } from '../app/window-store.ts';
+import { Button, DiffStat, Tooltip, totalOf } from '../ui/index.ts';
 import { QuestionCard } from './question-card.tsx';
 
 export function ApprovalCard({ chat, approval }: { chat: string; approval: Approval }): ReactNode {
@@ -13,7 +13,6 @@ export function ApprovalCard({ chat, approval }: { chat: string; approval: Appro
 }
 
 function ReviewPointer({ files }: ReviewQuestion): ReactNode {
-  const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
   return (
     <div className="flex items-center gap-2 rounded-xl border bg-raised py-1.5 pr-1.5 pl-3 shadow-card">
       <FileDiff size={14} className="text-accent" />
@@ -21,10 +20,12 @@ function ReviewPointer({ files }: ReviewQuestion): ReactNode {
       <span className="min-w-0 truncate font-mono text-xs text-muted">
         {files.length === 1 ? files[0]?.path : count(files.length, 'file')}
       </span>
-      <DiffStat added={total('added')} removed={total('removed')} />
-      <Button size="sm" className="ml-auto" onClick={() => showPane('review')}>
-        Show the diff
-      </Button>
+      <DiffStat {...totalOf(files)} />
+      <Tooltip label="Go to the review" shortcut="Mod+Shift+A">
+        <Button size="sm" className="ml-auto" onClick={() => focusPane('review')}>
+          Show the diff
+        </Button>
+      </Tooltip>
     </div>
   );
 }
