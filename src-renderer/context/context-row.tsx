@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { ContextItem } from '#shared/contract/context.ts';
 import { revealRecord } from '../app/window-store.ts';
 import { fire } from '../engine/index.ts';
-import { Badge, IconButton } from '../ui/index.ts';
+import { Badge, IconButton, withoutMarkup } from '../ui/index.ts';
 import { formatTokens } from './format.ts';
 import { KINDS } from './kinds.ts';
 
@@ -24,7 +24,7 @@ export function ContextRow({ chat, item }: { chat: string; item: ContextItem }):
       <span className={clsx('size-2 shrink-0 rounded-xs', KINDS[kind].colour)} title={KINDS[kind].label} />
       {record ? (
         <button type="button" className={text} onClick={() => revealRecord(record)}>
-          {label}
+          {kind === 'replies' ? withoutMarkup(label) : label}
         </button>
       ) : (
         <span className={text}>{label}</span>
