@@ -170,6 +170,21 @@ test('the keyboard reaches a review, where finishing a comment approves nothing'
   expect(toldTo(cass)).toContain('Why five?');
 });
 
+test('text that replaces a binary file is shown, and a diff stays accessible as its layout changes', async ({
+  launch,
+}) => {
+  const files = { 'a.ts': numbered(), 'logo.bin': '\0\u0001' };
+  const { cass, review, page } = await propose(launch, [THREE[0], write('logo.bin', 'plain words')], files);
+  await expect(bar(review, 'Change 1 of 1')).toBeVisible();
+  await button(page, 'Fill the window').click();
+  await expect(review.locator('.monaco-diff-editor.side-by-side')).toBeVisible();
+  await cass.expectAccessible();
+
+  await review.getByRole('button', { name: 'logo.bin' }).click();
+  await expect(review).toContainText('replaces a file that is not text');
+  await expect(review.locator('.view-lines')).toContainText('plain words');
+});
+
 test('100 files can be gone through, and only the one in view has an editor', async ({ launch }) => {
   const paths = Array.from({ length: 100 }, (_, index) => `file-${index}.ts`);
   const { cass, review, page } = await propose(

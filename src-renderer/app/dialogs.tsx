@@ -4,9 +4,10 @@ import { ChatDialogs } from './chat-menu.tsx';
 import { lazyExport } from './lazy-export.ts';
 import { OpenFolderDialog } from './open-folder.tsx';
 import { Palette } from './palette.tsx';
+import type { DialogProps } from './props.ts';
 import { showDialog, useWindow } from './window-store.ts';
 
-const DIALOGS: Record<DialogName, ComponentType<{ chat: string; project: string; onClose: () => void }>> = {
+const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   settings: lazyExport(() => import('../settings/settings-dialog.tsx'), 'SettingsDialog'),
   setup: lazyExport(() => import('../settings/setup-dialog.tsx'), 'SetupDialog'),
   models: lazyExport(() => import('../settings/models-dialog.tsx'), 'ModelsDialog'),

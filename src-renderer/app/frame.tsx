@@ -6,6 +6,7 @@ import { ErrorBoundary } from '../ui/index.ts';
 import { Header } from './header.tsx';
 import { fitLayout, LEAST_PANE, SIDEBAR } from './layout.ts';
 import { PaneBody, PaneTabs } from './pane.tsx';
+import type { PaneProps } from './props.ts';
 import { recall, remember } from './remembered.ts';
 import { Resizer } from './resizer.tsx';
 import { Sidebar } from './sidebar/sidebar.tsx';
@@ -17,7 +18,7 @@ const USUAL_PANE = 460;
 const NAMED_TABS = { pane: 380, paneWithReview: 450, header: 800 };
 
 /** The chat list, the chat and the pane. While the pane is closed, its tabs end the chat's header. */
-export function Frame({ project, chat }: { project: string; chat: string }): ReactNode {
+export function Frame({ project, chat }: PaneProps): ReactNode {
   const { pane, paneFills, sidebarOpen, drawerOpen } = useWindow();
   const windowWidth = useSyncExternalStore(onWindowResize, () => innerWidth);
   const [sidebarWidth = SIDEBAR.usual, setSidebarWidth] = useWidth('sidebarWidth');

@@ -7,6 +7,7 @@ import { useRequest } from '../engine/index.ts';
 import { formatAge, Kbd, toastError, useNow } from '../ui/index.ts';
 import { useFocusReturn } from '../ui/use-focus-return.ts';
 import { chatMenuItems } from './chat-menu.tsx';
+import type { DialogProps } from './props.ts';
 import { OPEN_PALETTE, WINDOW_COMMANDS } from './window-commands.ts';
 import { insertIntoComposer, openChat, runCommand } from './window-store.ts';
 
@@ -21,15 +22,7 @@ interface Entry {
 
 const CHATS_SHOWN = 20;
 
-export function Palette({
-  chat,
-  project,
-  onClose,
-}: {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}): ReactNode {
+export function Palette({ chat, project, onClose }: DialogProps): ReactNode {
   const [query, setQuery] = useState('');
   const returnFocus = useFocusReturn();
   const groups = useGroups(chat, project, query.trim().toLowerCase());

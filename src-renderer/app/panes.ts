@@ -10,12 +10,13 @@ import {
 import type { ComponentType } from 'react';
 import type { PaneName } from '#shared/actions.ts';
 import { lazyExport } from './lazy-export.ts';
+import type { PaneProps } from './props.ts';
 
 export interface Pane {
   title: string;
   icon: LucideIcon;
   shortcut: string;
-  View: ComponentType<{ chat: string; project: string }>;
+  View: ComponentType<PaneProps>;
 }
 
 export const PANES: Record<PaneName, Pane> = {

@@ -3,12 +3,23 @@ import { useState, type ReactNode } from 'react';
 import type { ChangeList } from '#shared/contract/changes.ts';
 import type { LineComment } from '#shared/contract/chats.ts';
 import { count } from '#shared/words.ts';
+import type { PaneProps } from '../app/props.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { finishedComments } from '../review/comments.ts';
 import { FileBrowser } from '../review/file-browser.tsx';
 import { KeyScope, useKeys } from '../review/key-scope.tsx';
 import { KeysHelp, type KeyHelp } from '../review/keys-help.tsx';
-import { Banner, Button, DiffStat, EmptyState, IconButton, Loaded, Segmented, totalOf } from '../ui/index.ts';
+import {
+  Banner,
+  Button,
+  DiffStat,
+  EmptyState,
+  IconButton,
+  Loaded,
+  Segmented,
+  Tooltip,
+  totalOf,
+} from '../ui/index.ts';
 import { Caveats } from './caveats.tsx';
 import { FileChanges } from './file-changes.tsx';
 import { previewRestore, updateChanges, useChangesState } from './changes-store.ts';
@@ -33,7 +44,7 @@ const NOTHING = {
   between: 'The files are the same',
 };
 
-export function ChangesPane({ chat }: { chat: string; project: string }): ReactNode {
+export function ChangesPane({ chat }: PaneProps): ReactNode {
   const { range, rangeLabel } = useChangesState(chat);
   const list = useRequest('changes.list', { chat, range });
   const busy = useChat(chat, ({ live }) => live.busy);
@@ -64,15 +75,17 @@ export function ChangesPane({ chat }: { chat: string; project: string }): ReactN
         />
         <KeysHelp keys={KEYS} />
         {canCommit && range.kind !== 'between' && (
-          <Button
-            size="sm"
-            icon={GitCommitHorizontal}
-            disabled={busy || files.length === 0}
-            className="ml-1"
-            onClick={() => setCommitting(true)}
-          >
-            <span className="@max-sm:sr-only">Commit…</span>
-          </Button>
+          <Tooltip label="Commit the files that you choose">
+            <Button
+              size="sm"
+              icon={GitCommitHorizontal}
+              disabled={busy || files.length === 0}
+              className="ml-1"
+              onClick={() => setCommitting(true)}
+            >
+              <span className="@max-sm:sr-only">Commit…</span>
+            </Button>
+          </Tooltip>
         )}
       </div>
       {rangeLabel && <Banner icon={GitCompareArrows}>{rangeLabel}</Banner>}

@@ -1,5 +1,6 @@
 import { Clapperboard } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { signal } from '../app/signals.ts';
 import { useWindow } from '../app/window-store.ts';
 import { Composer } from '../composer/composer.tsx';
@@ -11,7 +12,7 @@ import { Banner, ErrorState } from '../ui/index.ts';
 import { WorktreeBar } from '../worktrees/worktree-bar.tsx';
 import { Transcript } from './transcript.tsx';
 
-export function ChatColumn({ project, chat }: { project: string; chat: string }): ReactNode {
+export function ChatColumn({ project, chat }: PaneProps): ReactNode {
   const scripted = useWindow((state) => state.startup?.scripted);
   const error = useChatError(chat);
   if (error) return <ErrorState error={error} onRetry={reopenChats} />;

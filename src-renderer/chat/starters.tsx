@@ -1,5 +1,6 @@
 import { Bug, Compass, FlaskConical, Folder, GitBranch, ScanEye } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { insertIntoComposer, useWindow } from '../app/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { baseName, Logo } from '../ui/index.ts';
@@ -23,7 +24,7 @@ const STARTERS = [
 const CHIP = 'flex h-6 min-w-0 items-center gap-1.5 rounded-full border px-2.5 text-xs text-muted';
 
 /** What an empty chat shows in place of a transcript. */
-export function Starters({ chat, project }: { chat: string; project: string }): ReactNode {
+export function Starters({ chat, project }: PaneProps): ReactNode {
   const branch = useRequest('project.open', { path: project }, { refetchOnWindowFocus: true }).data
     ?.gitBranch;
   // The demo's script knows only the one task.

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { ArrowDown } from 'lucide-react';
 import { useRef, useState, type MouseEvent, type ReactNode } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import type { PaneProps } from '../app/props.ts';
 import { signal, useSignal } from '../app/signals.ts';
 import { useChat } from '../engine/index.ts';
 import { ErrorBoundary, IconButton } from '../ui/index.ts';
@@ -17,7 +18,7 @@ import { useTranscriptScroll } from './use-transcript-scroll.ts';
 
 const TYPICAL_ROW = 64;
 
-export function Transcript({ chat, project }: { chat: string; project: string }): ReactNode {
+export function Transcript({ chat, project }: PaneProps): ReactNode {
   const rows = useFoldedRows(chat);
   const busy = useChat(chat, ({ live }) => live.busy);
   const scroller = useRef<HTMLDivElement>(null);

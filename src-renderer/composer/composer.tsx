@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { ArrowUp, NotepadText, Paperclip, Square } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { signal, useSignal } from '../app/signals.ts';
 import { focusComposer } from '../app/window-store.ts';
 import { ContextRing } from '../context/context-ring.tsx';
@@ -18,7 +19,7 @@ import { MessageBox } from './message-box.tsx';
 import { Queue } from './queue.tsx';
 import { hasContent, sendDraft } from './send.ts';
 
-export function Composer({ chat, project }: { chat: string; project: string }): ReactNode {
+export function Composer({ chat, project }: PaneProps): ReactNode {
   const plan = useChat(chat, ({ options }) => options.plan) ?? false;
   // The pickers are made here, so that a keystroke in the editor does not render them again.
   return (

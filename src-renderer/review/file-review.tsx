@@ -83,7 +83,8 @@ function useProposedTexts({ before, after }: ProposedFile): {
   const old = useRequest('blob.text', { blob: before ?? '' }, { enabled: !!before, staleTime: Infinity });
   const next = useRequest('blob.text', { blob: after ?? '' }, { enabled: !!after, staleTime: Infinity });
   const loading = old.isLoading || next.isLoading;
-  const binary = old.data === null || next.data === null;
+  // Text that replaces a binary file can still be read, though not compared.
+  const binary = next.data === null || (old.data === null && !after);
   return {
     data: loading ? undefined : { before: old.data ?? null, after: next.data ?? null, binary },
     error: old.error ?? next.error,
@@ -101,7 +102,8 @@ type ProposalProps = FileReviewProps & { texts: FileTexts };
 function Proposal(props: ProposalProps): ReactNode {
   const { draftKey, file, draft, check, texts } = props;
   const [start] = useState(draft.edited?.text ?? texts.after);
-  const editable = texts.after !== null && draft.verdict !== 'dropped';
+  const replacesBinary = file.kind === 'modified' && !texts.binary && texts.before === null;
+  const editable = texts.after !== null && !replacesBinary && draft.verdict !== 'dropped';
   const saveText = (text: string): void => {
     const edited = sameLines(text, texts.after)
       ? undefined
@@ -113,6 +115,11 @@ function Proposal(props: ProposalProps): ReactNode {
       {!texts.binary && sameLines(texts.before, texts.after) && (
         <Banner tone="neutral" icon={Info}>
           Only the line endings or the encoding change.
+        </Banner>
+      )}
+      {replacesBinary && (
+        <Banner tone="warning" icon={TriangleAlert}>
+          This text replaces a file that is not text.
         </Banner>
       )}
       <DiffView {...texts} path={file.path} after={start} editable={editable} onEdit={saveText} commentable>

@@ -4,6 +4,7 @@ import type { Approval, ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile } from '#shared/contract/changes.ts';
 import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
+import type { PaneProps } from '../app/props.ts';
 import { showPane } from '../app/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Button, DiffStat, EmptyState, LoadingState, Tooltip, totalOf } from '../ui/index.ts';
@@ -38,7 +39,7 @@ const KEYS: KeyHelp[] = [
   ['Reject', 'N'],
 ];
 
-export function ReviewPane({ chat }: { chat: string; project: string }): ReactNode {
+export function ReviewPane({ chat }: PaneProps): ReactNode {
   const review = useChat(chat, ({ live }) => live.approvals.find((approval) => approval.kind === 'review'));
   if (!review) {
     return (

@@ -1,11 +1,12 @@
 import { Cloud, Laptop, Play, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Offer } from '#shared/contract/settings.ts';
+import type { PaneProps } from '../app/props.ts';
 import { focusComposer, showDialog } from '../app/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
 import { Button, Logo, Spinner } from '../ui/index.ts';
 
-export function FirstRun({ chat, project }: { chat: string; project: string }): ReactNode {
+export function FirstRun({ chat, project }: PaneProps): ReactNode {
   // The user may leave to start a server or sign in, so coming back looks again.
   const { data: offers, error } = useRequest('providers.offers', { project }, { refetchOnWindowFocus: true });
   const demo = useAction('host.demo');

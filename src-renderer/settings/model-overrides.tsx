@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { ModelOverrides as Overrides } from '#shared/contract/settings.ts';
 import type { ModelInfo } from '#shared/models.ts';
+import type { PaneProps } from '../app/props.ts';
 import { call, useRequest } from '../engine/index.ts';
 import { Button, Loaded, Select, TextField } from '../ui/index.ts';
 import { parseNumber } from './preference-text.ts';
@@ -9,7 +10,7 @@ import { parseNumber } from './preference-text.ts';
 type Texts = Record<'window' | 'input' | 'cached' | 'output', string>;
 
 /** A model's window and prices, where the user knows better than the provider says. */
-export function ModelOverrides({ chat, project }: { chat: string; project: string }): ReactNode {
+export function ModelOverrides({ chat, project }: PaneProps): ReactNode {
   const choices = useRequest('models.list', { chat }).data ?? [];
   const current = useRequest('models.current', { chat }).data?.ref;
   const [picked, setPicked] = useState<string>();

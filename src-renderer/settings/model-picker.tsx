@@ -1,12 +1,13 @@
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { Button, LoadingState } from '../ui/index.ts';
 
 const ModelMenu = lazy(async () => ({ default: (await import('./model-menu.tsx')).ModelMenu }));
 
-export function ModelPicker({ chat }: { chat: string; project: string }): ReactNode {
+export function ModelPicker({ chat }: PaneProps): ReactNode {
   const [open, setOpen] = useState(false);
   const busy = useChat(chat, ({ live }) => live.busy);
   const model = useRequest('models.current', { chat }, { keepPrevious: true }).data;

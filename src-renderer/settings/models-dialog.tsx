@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { OllamaModel, Pull } from '#shared/contract/settings.ts';
 import { describePull, formatModelSize } from '#shared/views/pulls.ts';
 import { count } from '#shared/words.ts';
+import type { DialogProps } from '../app/props.ts';
 import { call, fire, useAction, useRequest } from '../engine/index.ts';
 import {
   Badge,
@@ -16,15 +17,7 @@ import {
   toastError,
 } from '../ui/index.ts';
 
-export function ModelsDialog({
-  chat,
-  project,
-  onClose,
-}: {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}): ReactNode {
+export function ModelsDialog({ chat, project, onClose }: DialogProps): ReactNode {
   const [showAll, setShowAll] = useState(false);
   const models = useRequest('ollama.list', { project });
   const pulls = useRequest('ollama.pulls', {}).data ?? [];

@@ -3,6 +3,7 @@ import { lazy, Suspense, type ReactNode } from 'react';
 import type { BrokenFile } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
 import { oneLine } from '#shared/words.ts';
+import type { PaneProps } from '../app/props.ts';
 import { showDialog } from '../app/window-store.ts';
 import { fire, useRequest } from '../engine/index.ts';
 import { Banner, Button } from '../ui/index.ts';
@@ -10,7 +11,7 @@ import { Banner, Button } from '../ui/index.ts';
 const FirstRun = lazy(async () => ({ default: (await import('./first-run.tsx')).FirstRun }));
 
 /** Whatever stands between the user and a working chat. */
-export function ProjectBanners({ chat, project }: { chat: string; project: string }): ReactNode {
+export function ProjectBanners({ chat, project }: PaneProps): ReactNode {
   const status = useRequest(
     'settings.status',
     { chat },

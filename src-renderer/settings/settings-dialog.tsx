@@ -1,6 +1,7 @@
 import { Bot, Cpu, NotebookPen, Plug, Shield, SlidersHorizontal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
+import type { DialogProps } from '../app/props.ts';
 import { showDialog } from '../app/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { PermissionsSection } from '../permissions/permissions-section.tsx';
@@ -11,15 +12,7 @@ import { PreferenceList, SettingRow } from './preference-list.tsx';
 import { BrokenFileBanner } from './project-banners.tsx';
 import { ProvidersSection } from './providers-section.tsx';
 
-export function SettingsDialog({
-  chat,
-  project,
-  onClose,
-}: {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}): ReactNode {
+export function SettingsDialog({ chat, project, onClose }: DialogProps): ReactNode {
   const status = useRequest('settings.status', { chat }).data;
   const [draft, setDraft] = useState<InstructionsDraft>();
   const [afterDiscard, setAfterDiscard] = useState<() => void>();

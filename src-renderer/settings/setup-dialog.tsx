@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { ProviderDraft, ProviderInfo } from '#shared/contract/settings.ts';
 import { hasKey } from '#shared/views/keys.ts';
+import type { DialogProps } from '../app/props.ts';
 import { call, useRequest } from '../engine/index.ts';
 import { Badge, Button, Dialog, Loaded, toast } from '../ui/index.ts';
 import { ProviderStep } from './provider-step.tsx';
@@ -8,15 +9,7 @@ import { ProviderStep } from './provider-step.tsx';
 const CUSTOM = '';
 
 /** First the providers are ticked, then each gets a page. Nothing is saved before the last. */
-export function SetupDialog({
-  chat,
-  project,
-  onClose,
-}: {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}): ReactNode {
+export function SetupDialog({ chat, project, onClose }: DialogProps): ReactNode {
   const providers = useRequest('providers.list', { project });
   const [chosen, setChosen] = useState<string[]>([]);
   const [drafts, setDrafts] = useState<Record<string, ProviderDraft>>({});

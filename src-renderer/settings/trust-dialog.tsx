@@ -2,6 +2,7 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TrustEntry } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
+import type { DialogProps } from '../app/props.ts';
 import { fire, useAction, useRequest } from '../engine/index.ts';
 import { ExactText } from '../permissions/exact-text.tsx';
 import { Badge, Button, Dialog, EmptyState, Loaded } from '../ui/index.ts';
@@ -13,14 +14,7 @@ const STATES = {
   trusted: { tone: 'success', label: 'Trusted' },
 } as const;
 
-export function TrustDialog({
-  project,
-  onClose,
-}: {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}): ReactNode {
+export function TrustDialog({ project, onClose }: DialogProps): ReactNode {
   const entries = useRequest('trust.list', { project });
   const grant = useAction('trust.grant');
   const pending = entries.data?.filter(isWaiting) ?? [];

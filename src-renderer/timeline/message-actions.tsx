@@ -40,6 +40,9 @@ export function MessageActions({ chat, record }: MessageActionsProps): ReactNode
   );
 }
 
+const caretAtEnd = (box: HTMLTextAreaElement | null): void =>
+  box?.setSelectionRange(box.value.length, box.value.length);
+
 type ForkDialogProps = MessageActionsProps & { point: ForkPoint; onClose: () => void };
 
 function ForkDialog({ chat, record, point, onClose }: ForkDialogProps): ReactNode {
@@ -94,6 +97,7 @@ function ForkDialog({ chat, record, point, onClose }: ForkDialogProps): ReactNod
             label="New text"
             hideLabel
             rows={6}
+            ref={caretAtEnd}
             value={text}
             onChange={({ target }) => setText(target.value)}
             onKeyDown={(event) => isShortcut(event, 'Mod+Enter') && fork()}

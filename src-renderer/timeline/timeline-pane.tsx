@@ -4,6 +4,7 @@ import { VList, type VListHandle } from 'virtua';
 import type { ChatRecord } from '#shared/records/index.ts';
 import { layOutTimeline, toNode, type TimelineNode, type TimelineRow } from '#shared/views/timeline.ts';
 import { count } from '#shared/words.ts';
+import type { PaneProps } from '../app/props.ts';
 import { passOnPaneFocus } from '../app/window-store.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { KeyScope } from '../review/key-scope.tsx';
@@ -14,7 +15,7 @@ import { Row } from './timeline-row.tsx';
 
 const PAGE = 15;
 
-export function TimelinePane({ chat }: { chat: string; project: string }): ReactNode {
+export function TimelinePane({ chat }: PaneProps): ReactNode {
   const stored = useRequest('timeline.nodes', { chat });
   const records = useChat(chat, (view) => view.records);
   return (

@@ -111,7 +111,7 @@ export function Segmented<Value extends string>(props: ChoiceProps<Value> & { la
       {options.map((option) => (
         <label
           key={option.value}
-          className="relative flex h-6 items-center rounded-[5px] px-2.5 text-xs font-medium whitespace-nowrap text-muted has-checked:bg-raised has-checked:text-fg has-checked:shadow-xs has-disabled:opacity-50"
+          className="relative flex h-6 items-center rounded-[5px] px-2.5 text-xs font-medium whitespace-nowrap text-muted has-checked:bg-[light-dark(var(--color-raised),var(--color-line-strong))] has-checked:text-fg has-checked:shadow-xs has-disabled:opacity-50"
         >
           <input
             type="radio"

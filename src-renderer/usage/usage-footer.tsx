@@ -79,7 +79,7 @@ function Breakdown({ rows }: Pick<UsageReport, 'rows'>): ReactNode {
       <tbody>
         {rows.map(({ label, model, total }) => (
           <tr key={`${label} ${model}`} className="border-t align-baseline">
-            <th scope="row" className="py-1.5 text-left font-medium">
+            <th scope="row" className="py-1.5 text-left font-medium first-letter:uppercase">
               {label}
               {model && <div className="max-w-48 truncate font-normal text-muted">{model}</div>}
             </th>

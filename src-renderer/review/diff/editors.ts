@@ -58,13 +58,10 @@ function sharedOptions({ container, model }: Mounting): editor.IEditorOptions {
 
 export function mountDiff(mounting: Mounting, original: editor.ITextModel): MountedEditor {
   const { container, path, model, onHunks } = mounting;
-  // Monaco forgets the names of its text boxes at every update that does not repeat them.
-  const names = { originalAriaLabel: `${path} before`, modifiedAriaLabel: `${path} after` };
   // Until the diff says how much has changed, assume the worst.
   let size = { removed: original.getLineCount(), hunks: original.getLineCount() / 8 };
   let unfolded = false;
   const layout = (): editor.IDiffEditorOptions => ({
-    ...names,
     useInlineViewWhenSpaceIsLimited: size.removed <= INLINE_REMOVED_LIMIT && size.hunks <= WIDGET_LIMIT,
     hideUnchangedRegions: {
       enabled: !unfolded && size.hunks <= WIDGET_LIMIT,
@@ -90,6 +87,8 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
     if (wordWrapOverride1 !== wordWrapOverride2)
       oldSide.updateOptions({ wordWrapOverride2: wordWrapOverride1 });
   });
+  keepNamed(oldSide, `${path} before`);
+  keepNamed(diff.getModifiedEditor(), `${path} after`);
   const comparison = diff.createViewModel({ original, modified: model });
   diff.setModel(comparison);
   const listening = diff.onDidUpdateDiff(() => {
@@ -101,7 +100,7 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   });
   return {
     view: diff.getModifiedEditor(),
-    setEditable: (editable) => diff.updateOptions({ ...names, readOnly: !editable }),
+    setEditable: (editable) => diff.updateOptions({ readOnly: !editable }),
     toggleFolding() {
       unfolded = !unfolded;
       diff.updateOptions(layout());
@@ -113,6 +112,15 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
       comparison.dispose();
     },
   };
+}
+
+/** Monaco clears the names of a diff's text boxes whenever its options or its layout change. */
+function keepNamed(side: editor.ICodeEditor, ariaLabel: string): void {
+  const name = (): void => {
+    if (side.getRawOptions().ariaLabel !== ariaLabel) side.updateOptions({ ariaLabel });
+  };
+  side.onDidChangeConfiguration(name);
+  name();
 }
 
 /** A file that is created or deleted has nothing to be compared with, so all of it is tinted. */
