@@ -272,3 +272,10 @@ test('the demo needs no key, says that it is scripted, and cleans up', async ({ 
   await cass.app.close();
   expect(existsSync(project)).toBe(false);
 });
+
+test('scheduled tasks run while no folder is open', async ({ prepare }) => {
+  const cass = await prepare({ openProject: false, args: ['--full-access'] });
+  expect(await cass.cli('run', '/schedule in 1s shell touch m')).toMatchObject({ status: 0 });
+  await cass.open();
+  await expect.poll(() => existsSync(join(cass.root, 'm'))).toBe(true);
+});

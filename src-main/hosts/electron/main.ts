@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { app, dialog, Menu, net } from 'electron';
 import type { Engine, Flags } from '../../core/engine.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
+import { schedulerOf } from '../../scheduler/scheduler.ts';
 import { adoptLoginEnvironment } from '../../workspace/processes/environment.ts';
 import { parseArguments, UsageError, withoutForeignSwitches, type Invocation } from '../arguments.ts';
 import { cassHome, createEngine } from '../installation.ts';
@@ -85,6 +86,7 @@ async function runDesktop(invocation: Invocation): Promise<void> {
   });
 
   await (await ready).open(invocation);
+  schedulerOf(engine).start();
   app.on('activate', () => openLater({}));
   writeLog(engine, `Started ${versionDetails()}`);
 }

@@ -9,6 +9,7 @@ import { connect } from '../../api/connection.ts';
 import type { Handlers } from '../../api/handlers.ts';
 import { hasCode, UserError } from '../../core/errors.ts';
 import { hashOf } from '../../core/ids.ts';
+import { schedulerOf } from '../../scheduler/scheduler.ts';
 import { openInEditor } from '../editor.ts';
 import { startupOf, type Launch } from '../launch.ts';
 import { rendererFile } from '../renderer-files.ts';
@@ -47,6 +48,7 @@ export async function startServer(launch: Launch, port: number, exit: () => void
     for (const link of sockets.clients) link.terminate();
     server.close().closeAllConnections();
   });
+  schedulerOf(launch.engine).start();
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`;
 }
 
