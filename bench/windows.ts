@@ -1,10 +1,9 @@
-import { once } from 'node:events';
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright';
 import { BROWSER, ELECTRON_SWITCHES, electronBinary } from '#testing/built-app.ts';
-import type { Agent } from './agent.ts';
-import type { Stage } from './stage.ts';
+import { cass, type Agent } from './agent.ts';
+import { addressOf, type Stage } from './stage.ts';
 
 export async function launchElectron(stage: Stage, args: string[]): Promise<ElectronApplication> {
   const app = await _electron.launch({
@@ -22,31 +21,21 @@ export function launchBrowser(stage: Stage): Promise<ElectronApplication> {
 
 export async function startServer(
   stage: Stage,
-  agent: Agent,
-  ...args: string[]
+  { window }: Agent,
+  chat?: string,
 ): Promise<{ url: string; pid?: number }> {
-  const child = stage.start([...agent.serve(stage.model.url), ...args]);
-  const [url] = (await once(createInterface(child.stdout), 'line')) as [string];
-  return { url, pid: child.pid };
+  assert.ok(window, 'This agent has no window.');
+  const child = stage.start(window.serve(stage, chat));
+  return { url: window.page(stage, await addressOf(child), chat), pid: child.pid };
 }
 
 /** Playwright's own waits look ever less often, which would add to a timing. This looks every frame. */
-export async function composerOf(page: Page): Promise<Locator> {
-  await page.waitForFunction(() => document.querySelector('textarea:enabled'));
-  return page.getByRole('textbox', { name: 'Message' });
+export async function composerOf(page: Page, { window }: Agent = cass): Promise<Locator> {
+  const selector = window?.composer ?? '';
+  await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
+  return page.locator(selector).first();
 }
 
 export async function untilShown(page: Page, text: string): Promise<void> {
-  await page.waitForFunction(
-    (words) => document.querySelector('[role=log]')?.textContent.includes(words),
-    text,
-  );
-}
-
-/** Markdown of about `bytes`, with a code block every 1,600. */
-export function markdownOf(bytes: number): string {
-  const prose = 'The **parser** reads each `token` once, and keeps no state between calls. '.repeat(15);
-  const code = 'export function add(a: number, b: number): number {\n  return a + b;\n}\n'.repeat(7);
-  const section = `## A section\n\n${prose}\n\n\`\`\`ts\n${code}\`\`\`\n\n`;
-  return section.repeat(Math.round(bytes / section.length));
+  await page.waitForFunction((words) => document.body?.textContent.includes(words), text);
 }

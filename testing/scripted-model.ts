@@ -56,10 +56,17 @@ export interface ScriptedModel {
   close(): Promise<void>;
 }
 
+export interface ModelOptions {
+  protocol?: keyof typeof DIALECTS;
+  /** When false, any client is answered at once, and a request has its `body` but no conversation. */
+  strict?: boolean;
+}
+
 /** A model server on loopback that says what it is told to, and refuses what a real one would. */
 export async function startScriptedModel({
   protocol = 'chat-completions',
-}: { protocol?: keyof typeof DIALECTS } = {}): Promise<ScriptedModel> {
+  strict = true,
+}: ModelOptions = {}): Promise<ScriptedModel> {
   const dialect = DIALECTS[protocol];
   const requests: ScriptedRequest[] = [];
   const steps: ScriptedStep[] = [];
@@ -75,14 +82,14 @@ export async function startScriptedModel({
 
     const body = JSON.parse(sent) as Record<string, unknown>;
     const request = {
-      ...dialect.read(body, headers),
+      ...(strict ? dialect.read(body, headers) : { system: '', messages: [], tools: [] }),
       body,
       headers,
       bytes: Buffer.byteLength(sent),
       port: incoming.socket.remotePort,
       at,
     };
-    checkConversation(request);
+    if (strict) checkConversation(request);
     requests.push(request);
 
     const step = steps.shift() ?? fallback;

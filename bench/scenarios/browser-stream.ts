@@ -1,7 +1,8 @@
-import { summedPss } from '../memory.ts';
+import { markdownOf } from '../long-chat.ts';
+import { summedPss } from '../resources.ts';
 import type { Scenario } from '../scenario.ts';
-import { onStage } from '../stage.ts';
-import { composerOf, launchBrowser, markdownOf, startServer, untilShown } from '../windows.ts';
+import { onStage, script } from '../stage.ts';
+import { composerOf, launchBrowser, startServer, untilShown } from '../windows.ts';
 
 const LAST_WORDS = 'That was the last piece.';
 const COUNT_LONG_TASKS = `longTasks = 0;
@@ -9,14 +10,26 @@ const COUNT_LONG_TASKS = `longTasks = 0;
 
 export default {
   title: 'Browser: start-up, and 60 KB of Markdown at 1,000 pieces a second',
+  peers: 'with a window',
+  targets: {
+    'Spawn to a composer, ms': { times: 0.5 },
+    'Last piece sent to shown, ms': { times: 0.33 },
+    'Main thread busy, ms': { times: 0.5 },
+    'Tasks over 50 ms': { atMost: 0 },
+    'Server PSS afterwards, MiB': { times: 0.33 },
+  },
   measure: (agent) =>
-    onStage(50, async (stage) => {
+    onStage(agent, 50, async (stage) => {
       const page = await (await launchBrowser(stage)).firstWindow();
       const spawnedAt = performance.now();
       const server = await startServer(stage, agent);
       await page.goto(server.url, { waitUntil: 'commit' });
-      const composer = await composerOf(page);
+      const composer = await composerOf(page, agent);
       const startUp = performance.now() - spawnedAt;
+
+      // A composer takes typing before it has a model to send to.
+      await untilShown(page, 'scripted');
+      await page.waitForTimeout(1000);
 
       const devtools = await page.context().newCDPSession(page);
       await devtools.send('Performance.enable');
@@ -31,12 +44,8 @@ export default {
           // oxlint-disable-next-line unicorn/no-thenable
           then: (goOn: () => void) => [sent(performance.now()), goOn()],
         } as unknown as Promise<void>;
-        stage.model.reply({
-          text: markdownOf(60_000) + LAST_WORDS,
-          pieceSize: 16,
-          piecesPerSecond: 1000,
-          hold,
-        });
+        const answer = { text: markdownOf(60_000) + LAST_WORDS, pieceSize: 16, piecesPerSecond: 1000, hold };
+        script(stage, answer);
       });
       await composer.fill('Explain the parser.');
       await page.evaluate(COUNT_LONG_TASKS);

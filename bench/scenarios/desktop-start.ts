@@ -1,7 +1,7 @@
 import type { ElectronApplication, Page } from 'playwright';
 import { CHECKOUT } from '#testing/built-app.ts';
-import { cassOptions } from '../agent.ts';
-import { summedPss } from '../memory.ts';
+import { cass, cassOptions } from '../agent.ts';
+import { summedPss } from '../resources.ts';
 import type { Figures, Scenario } from '../scenario.ts';
 import { onStage, type Stage } from '../stage.ts';
 import { composerOf, launchBrowser, launchElectron } from '../windows.ts';
@@ -11,7 +11,7 @@ function measureStart(
   launch: (stage: Stage) => Promise<ElectronApplication>,
   load?: (page: Page) => Promise<void>,
 ): Promise<Figures> {
-  return onStage(50, async (stage) => {
+  return onStage(cass, 50, async (stage) => {
     const spawnedAt = performance.now();
     const app = await launch(stage);
     const page = await app.firstWindow();
@@ -28,7 +28,7 @@ export default {
   title: 'Desktop: start-up, beside a bare Electron window',
   measure: async () => ({
     ...(await measureStart('Cass', (stage) =>
-      launchElectron(stage, [CHECKOUT, ...cassOptions(stage.model.url), stage.root]),
+      launchElectron(stage, [CHECKOUT, ...cassOptions(stage), stage.root]),
     )),
     ...(await measureStart('Bare', launchBrowser, (page) =>
       page.setContent('<textarea aria-label="Message">'),

@@ -1,7 +1,3 @@
-import { measureTask } from '../headless.ts';
-import type { Scenario } from '../scenario.ts';
+import { taskScenario } from '../headless.ts';
 
-export default {
-  title: 'Headless: 20 steps in 20,000 files',
-  measure: (agent) => measureTask(agent, 20_000),
-} satisfies Scenario;
+export default taskScenario(20_000, 0.75);

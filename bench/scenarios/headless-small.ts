@@ -1,7 +1,3 @@
-import { measureTask } from '../headless.ts';
-import type { Scenario } from '../scenario.ts';
+import { taskScenario } from '../headless.ts';
 
-export default {
-  title: 'Headless: 20 steps in 50 files',
-  measure: (agent) => measureTask(agent, 50),
-} satisfies Scenario;
+export default taskScenario(50, 0.5);

@@ -151,6 +151,7 @@ export const responses: Dialect = {
     }
     yield event(status, {
       response: {
+        id: 'resp_1',
         status,
         incomplete_details: cutOff ? { reason: 'max_output_tokens' } : null,
         usage: {
@@ -158,6 +159,7 @@ export const responses: Dialect = {
           input_tokens_details: { cached_tokens: usage.cached },
           output_tokens: usage.output,
           output_tokens_details: { reasoning_tokens: usage.reasoning },
+          total_tokens: usage.input + usage.output,
           cost_in_usd_ticks: usage.cost && usage.cost * 1e10,
         },
       },

@@ -1,5 +1,5 @@
 // These read /proc, and give NaN on a system without it.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 function mebibytes(path: string, field: string): number {
   if (!existsSync(path)) return NaN;
@@ -12,4 +12,14 @@ export function peakRss(pid?: number): number {
 
 export function summedPss(pids: (number | undefined)[]): number {
   return pids.reduce<number>((sum, pid) => sum + mebibytes(`/proc/${pid}/smaps_rollup`, 'Pss'), 0);
+}
+
+/** The time that a process's threads have spent on a CPU. */
+export function cpuMilliseconds(pid?: number): number {
+  const folder = `/proc/${pid}/task`;
+  if (!existsSync(folder)) return NaN;
+  const nanoseconds = readdirSync(folder).map((id) =>
+    parseInt(readFileSync(`${folder}/${id}/schedstat`, 'utf8')),
+  );
+  return nanoseconds.reduce((sum, one) => sum + one, 0) / 1e6;
 }
