@@ -31,7 +31,7 @@ async function dispatch(invocation: Invocation, args: string[]): Promise<number>
     interactive: boolean,
     use: (engine: Engine) => Promise<number>,
   ): Promise<number> => {
-    const engine = createEngine({ flags, interactive, fetch: await proxiedFetch(process.env) });
+    const engine = createEngine({ flags, interactive, fetch: proxiedFetch(process.env) });
     try {
       return await use(engine);
     } finally {
