@@ -44,7 +44,6 @@ export function cassOptions({ model }: Stage): string[] {
 
 export const cass = {
   name: 'Cass',
-<<<<<<< Updated upstream
   headless: (stage, prompt) => [
     process.execPath,
     LAUNCHER,
@@ -61,11 +60,6 @@ export const cass = {
       ...cassOptions(stage),
       ...(chat ? ['--resume', chat] : []),
     ],
-=======
-  headless: (stage, prompt) => [process.execPath, LAUNCHER, 'run', '--full-access', ...cassOptions(stage), prompt],
-  window: {
-    serve: (stage, chat) => [process.execPath, LAUNCHER, 'serve', ...cassOptions(stage), ...(chat ? ['--resume', chat] : [])],
->>>>>>> Stashed changes
     page: (_stage, address) => address,
     repeatTurn,
     composer: 'textarea:enabled',

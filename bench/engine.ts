@@ -9,11 +9,7 @@ import type { ChatChange } from '#shared/views/chat-view.ts';
 import { cass, type Call } from './agent.ts';
 import type { ProjectKind } from './projects.ts';
 import type { Columns, Figures, SoloScenario } from './scenario.ts';
-<<<<<<< Updated upstream
 import { addressOf, onStage, script, type Stage } from './stage.ts';
-=======
-import { addressOf, onStage, type Stage } from './stage.ts';
->>>>>>> Stashed changes
 
 /** `cass serve`, driven through the contract as a window would. */
 export class ServedEngine {
@@ -41,13 +37,9 @@ export class ServedEngine {
     this.#socket = new WebSocket(await addressOf(server)).on('message', (data: Buffer) => {
       const message = JSON.parse(data.toString()) as ServerMessage;
       if ('id' in message) this.#received.emit(String(message.id), message.reply);
-<<<<<<< Updated upstream
       else
         for (const event of message.events)
           if (event.type === 'chat') this.#received.emit(event.chat, event.change);
-=======
-      else for (const event of message.events) if (event.type === 'chat') this.#received.emit(event.chat, event.change);
->>>>>>> Stashed changes
     });
     await once(this.#socket, 'open');
   }
@@ -82,11 +74,7 @@ export class ServedEngine {
 
   /** Runs a turn of one call, whose result must match. */
   async use(chat: string, call: Call, gives: RegExp): Promise<void> {
-<<<<<<< Updated upstream
     script(this.stage, { calls: [call] });
-=======
-    this.stage.model.reply({ calls: [call] }, 'Done.');
->>>>>>> Stashed changes
     const result = (await this.turn({ chat, text: 'Go on.' })).find((record) => record.type === 'result');
     assert.equal(result?.status, 'ok', result?.text);
     assert.match(result.text, gives);

@@ -102,12 +102,8 @@ async function measureTask(stage: Stage, agent: Agent): Promise<Figures> {
 
 /** Only a request that starts with all of the last one can use the provider's prompt cache. */
 function cacheBreaks(requests: ScriptedRequest[]): number {
-<<<<<<< Updated upstream
   const texts = requests.map((request) =>
     JSON.stringify([request.body.tools, messagesOf(request)]).slice(0, -2),
   );
-=======
-  const texts = requests.map((request) => JSON.stringify([request.body.tools, messagesOf(request)]).slice(0, -2));
->>>>>>> Stashed changes
   return texts.filter((text, index) => !text.startsWith(texts[index - 1] ?? '')).length;
 }

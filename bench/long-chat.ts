@@ -1,11 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Agent } from './agent.ts';
 import { sourcePath } from './projects.ts';
-<<<<<<< Updated upstream
 import { script, type Stage } from './stage.ts';
-=======
-import { isStep, type Stage } from './stage.ts';
->>>>>>> Stashed changes
 
 export const TURN_PROMPT = 'Explain the parser.';
 
@@ -23,12 +19,7 @@ export function numbered(text: string, turn: number): string {
 export function makeLongChat(stage: Stage, agent: Agent, turns: number): Promise<string> {
   assert.ok(agent.window, 'This agent has no window.');
   const reads = { calls: [0, 1, 2, 3].map((index) => agent.read(sourcePath(index))) };
-<<<<<<< Updated upstream
   script(stage, reads, markdownOf(2000) + endOfTurn(1));
-=======
-  const steps = [reads, markdownOf(2000) + endOfTurn(1)];
-  stage.model.otherwise((request) => (isStep(request) && steps.shift()) || 'Done.');
->>>>>>> Stashed changes
   return agent.window.repeatTurn(stage, turns);
 }
 

@@ -18,13 +18,9 @@ const chosen = files.filter(
 if (chosen.length === 0) throw new Error(`No scenario has that name. There are: ${files.join(', ')}.`);
 
 const runCount = Number(values.runs ?? (values.peers ? 5 : 1));
-<<<<<<< Updated upstream
 console.log(
   `Medians of ${runCount}. Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`,
 );
-=======
-console.log(`Medians of ${runCount}. Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`);
->>>>>>> Stashed changes
 for (const file of chosen) {
   const scenario = ((await import(`./scenarios/${file}`)) as { default: Scenario | SoloScenario }).default;
   if (values.peers && !('peers' in scenario) && positionals.length === 0) continue;
@@ -40,12 +36,8 @@ for (const file of chosen) {
 async function sideBySide(scenario: Scenario): Promise<Columns> {
   const peers = PEERS.filter(({ window }) => scenario.peers === 'all' || (scenario.peers && window));
   const columns: Columns = {};
-<<<<<<< Updated upstream
   for (const agent of values.peers ? [cass, ...peers] : [cass])
     columns[agent.name] = await scenario.measure(agent);
-=======
-  for (const agent of values.peers ? [cass, ...peers] : [cass]) columns[agent.name] = await scenario.measure(agent);
->>>>>>> Stashed changes
   return columns;
 }
 

@@ -55,13 +55,9 @@ const codex: Agent = {
   ],
   read: (path) => exec(`cat ${path}`),
   edit: (path, from, to) =>
-<<<<<<< Updated upstream
     exec(
       `apply_patch <<'END'\n*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\nEND`,
     ),
-=======
-    exec(`apply_patch <<'END'\n*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\nEND`),
->>>>>>> Stashed changes
   grep: (pattern) => exec(`rg ${pattern} .`),
   shell: exec,
 };
@@ -108,12 +104,8 @@ const opencode: Agent = {
   headless: (_stage, prompt) => [OPENCODE, 'run', '--auto', prompt],
   window: {
     serve: () => [OPENCODE, ...'serve --hostname 127.0.0.1 --port 0 --mdns=false'.split(' ')],
-<<<<<<< Updated upstream
     page: ({ root }, address, chat = '') =>
       `${address}/${Buffer.from(root).toString('base64url')}/session/${chat}`,
-=======
-    page: ({ root }, address, chat = '') => `${address}/${Buffer.from(root).toString('base64url')}/session/${chat}`,
->>>>>>> Stashed changes
     repeatTurn: importRepeatedTurn,
     composer: '[contenteditable=true]',
   },

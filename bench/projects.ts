@@ -29,13 +29,9 @@ function makeProject(kind: ProjectKind): string {
   const scratch = makeScratch({ git: true });
   const { root } = scratch;
   process.on('exit', () => scratch.remove());
-<<<<<<< Updated upstream
   const helpers = Array.from({ length: 20 }, (_, n) => `export const helper${n} = (x) => x + ${n};\n`).join(
     '',
   );
-=======
-  const helpers = Array.from({ length: 20 }, (_, n) => `export const helper${n} = (x) => x + ${n};\n`).join('');
->>>>>>> Stashed changes
   for (let index = 0; index < (kind === 'dependencies' ? 50 : kind); index++) {
     writeFiles(root, { [sourcePath(index)]: `${firstLine(`old_${index}_`)}\n${helpers}` });
   }
@@ -46,7 +42,6 @@ function makeProject(kind: ProjectKind): string {
     });
   }
   // One pack, not compressed, takes a fraction of the time of a file for each object.
-<<<<<<< Updated upstream
   runGit(
     root,
     '-c',
@@ -58,9 +53,6 @@ function makeProject(kind: ProjectKind): string {
     'add',
     '--all',
   );
-=======
-  runGit(root, '-c', 'core.bigFileThreshold=1', '-c', 'core.compression=0', '-c', 'core.safecrlf=false', 'add', '--all');
->>>>>>> Stashed changes
   runGit(root, 'commit', '--quiet', '--no-gpg-sign', '--message', 'Add the files');
   return root;
 }

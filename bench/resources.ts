@@ -18,12 +18,8 @@ export function summedPss(pids: (number | undefined)[]): number {
 export function cpuMilliseconds(pid?: number): number {
   const folder = `/proc/${pid}/task`;
   if (!existsSync(folder)) return NaN;
-<<<<<<< Updated upstream
   const nanoseconds = readdirSync(folder).map((id) =>
     parseInt(readFileSync(`${folder}/${id}/schedstat`, 'utf8')),
   );
-=======
-  const nanoseconds = readdirSync(folder).map((id) => parseInt(readFileSync(`${folder}/${id}/schedstat`, 'utf8')));
->>>>>>> Stashed changes
   return nanoseconds.reduce((sum, one) => sum + one, 0) / 1e6;
 }

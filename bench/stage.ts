@@ -7,7 +7,6 @@ import { text } from 'node:stream/consumers';
 import { rgPath } from '@vscode/ripgrep';
 import { isolatedEnvironment } from '#testing/environment.ts';
 import { makeScratch, type Scratch } from '#testing/scratch.ts';
-<<<<<<< Updated upstream
 import {
   startScriptedModel,
   type ScriptedModel,
@@ -19,12 +18,6 @@ import { projectOf, type ProjectKind } from './projects.ts';
 
 const RUN_LIMIT_MS = 180_000;
 
-=======
-import { startScriptedModel, type ScriptedModel, type ScriptedRequest } from '#testing/scripted-model.ts';
-import type { Agent } from './agent.ts';
-import { projectOf, type ProjectKind } from './projects.ts';
-
->>>>>>> Stashed changes
 /** A git project, a home and a scripted model, for one run of one agent. */
 export interface Stage extends Scratch {
   model: ScriptedModel;
@@ -52,7 +45,6 @@ export async function onStage<Result>(
     cleanups.push(() => child.kill() && once(child, 'exit'));
     return child;
   };
-<<<<<<< Updated upstream
   const stage: Stage = {
     ...scratch,
     root,
@@ -61,21 +53,14 @@ export async function onStage<Result>(
     start,
     onEnd: (cleanup) => void cleanups.push(cleanup),
   };
-=======
-  const stage: Stage = { ...scratch, root, model, env, start, onEnd: (cleanup) => void cleanups.push(cleanup) };
->>>>>>> Stashed changes
   try {
     agent.setUp?.(stage);
     await outputOf(start(agent.headless(stage, 'Hello.'), scratch.outside));
     model.requests.length = 0;
-<<<<<<< Updated upstream
     const overdue = once(AbortSignal.timeout(RUN_LIMIT_MS), 'abort').then(() =>
       assert.fail(`${agent.name} hangs.`),
     );
     return await Promise.race([use(stage), overdue]);
-=======
-    return await use(stage);
->>>>>>> Stashed changes
   } finally {
     for (const cleanup of cleanups.toReversed()) await cleanup();
   }
@@ -98,14 +83,11 @@ export async function addressOf({ stdout }: ChildProcess): Promise<string> {
   throw new Error('The server ended without printing its address.');
 }
 
-<<<<<<< Updated upstream
 /** Has the model give these replies to the coming steps, and "Done." to whatever else is asked. */
 export function script({ model }: Stage, ...replies: ScriptedReply[]): void {
   model.otherwise((request) => (isStep(request) && replies.shift()) || 'Done.');
 }
 
-=======
->>>>>>> Stashed changes
 /** Requests without tools are for titles and the like. */
 export function isStep({ body }: ScriptedRequest): boolean {
   return Array.isArray(body.tools) && body.tools.length > 0;

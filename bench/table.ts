@@ -10,13 +10,9 @@ export function tableOf(named: Columns, targets: Record<string, Target> = {}): s
   });
   const head = ['', ...columns.map(([name]) => name), 'Target', 'Result'];
   const filled = head.flatMap((_, place) => (rows.some((row) => row[place]) ? place : []));
-<<<<<<< Updated upstream
   const widths = head.map((name, place) =>
     Math.max(name.length, ...rows.map((row) => row[place]?.length ?? 0)),
   );
-=======
-  const widths = head.map((name, place) => Math.max(name.length, ...rows.map((row) => row[place]?.length ?? 0)));
->>>>>>> Stashed changes
   return [head, widths.map((width) => '-'.repeat(width)), ...rows]
     .map((row) => `| ${filled.map((place) => (row[place] ?? '').padEnd(widths[place] ?? 0)).join(' | ')} |`)
     .join('\n');
@@ -29,14 +25,10 @@ function judge([[, own] = ['', NaN], ...peers]: [string, number][], target?: Tar
   const [name, best] = rivals.toSorted(([, a], [, b]) => a - b)[0] ?? [];
   if (best === undefined) return [];
   const ratio = own / best;
-<<<<<<< Updated upstream
   return [
     `≤ ${target.times}× ${name}`,
     `${ratio.toFixed(2)}×, ${ratio <= target.times ? 'holds' : 'MISSED'}`,
   ];
-=======
-  return [`≤ ${target.times}× ${name}`, `${ratio.toFixed(2)}×, ${ratio <= target.times ? 'holds' : 'MISSED'}`];
->>>>>>> Stashed changes
 }
 
 function format(figure: number): string {

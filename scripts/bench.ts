@@ -3,7 +3,6 @@ import { run } from './run.ts';
 import { prepareMachine, withDisplay } from './test-machine.ts';
 
 /** Other agents run where there is no network but loopback, so they can neither report nor update. */
-<<<<<<< Updated upstream
 const LOOPBACK_ONLY = [
   'unshare',
   '--map-root-user',
@@ -13,9 +12,6 @@ const LOOPBACK_ONLY = [
   'ip link set lo up && exec "$@"',
   'sh',
 ];
-=======
-const LOOPBACK_ONLY = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
->>>>>>> Stashed changes
 
 const args = process.argv.slice(2);
 const withPeers = args.includes('--peers');
@@ -24,14 +20,10 @@ if (withPeers && process.platform !== 'linux') {
   process.exit(1);
 }
 prepareMachine();
-<<<<<<< Updated upstream
 const bench = withDisplay([
   withPeers ? installPeers() : process.execPath,
   '--import=tsx',
   'bench/main.ts',
   ...args,
 ]);
-=======
-const bench = withDisplay([withPeers ? installPeers() : process.execPath, '--import=tsx', 'bench/main.ts', ...args]);
->>>>>>> Stashed changes
 process.exit(await run(withPeers ? [...LOOPBACK_ONLY, ...bench] : bench));

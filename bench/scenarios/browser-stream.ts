@@ -1,11 +1,7 @@
 import { markdownOf } from '../long-chat.ts';
 import { summedPss } from '../resources.ts';
 import type { Scenario } from '../scenario.ts';
-<<<<<<< Updated upstream
 import { onStage, script } from '../stage.ts';
-=======
-import { isStep, onStage } from '../stage.ts';
->>>>>>> Stashed changes
 import { composerOf, launchBrowser, startServer, untilShown } from '../windows.ts';
 
 const LAST_WORDS = 'That was the last piece.';
@@ -49,11 +45,7 @@ export default {
           then: (goOn: () => void) => [sent(performance.now()), goOn()],
         } as unknown as Promise<void>;
         const answer = { text: markdownOf(60_000) + LAST_WORDS, pieceSize: 16, piecesPerSecond: 1000, hold };
-<<<<<<< Updated upstream
         script(stage, answer);
-=======
-        stage.model.otherwise((request) => (isStep(request) ? answer : 'A title'));
->>>>>>> Stashed changes
       });
       await composer.fill('Explain the parser.');
       await page.evaluate(COUNT_LONG_TASKS);

@@ -19,12 +19,8 @@ export default engineScenario({
 
     await engine.start();
     const project = stage.root;
-<<<<<<< Updated upstream
     const list = async (): Promise<void> =>
       assert.equal((await engine.call('chats.list', { project })).length, 200 * scale);
-=======
-    const list = async (): Promise<void> => assert.equal((await engine.call('chats.list', { project })).length, 200 * scale);
->>>>>>> Stashed changes
     const search = async (query: string, count: number): Promise<void> =>
       assert.equal((await engine.call('chats.search', { project, query })).length, count);
     await engine.time('List, with no index', list);

@@ -13,20 +13,15 @@ export default engineScenario({
     const { stage } = engine;
     await engine.start();
     const chat = await engine.newChat();
-<<<<<<< Updated upstream
     const flood = cass.shell(
       `yes 'A line of a build log, as long as most.' | head -c ${20e6 * scale}; echo ended`,
     );
-=======
-    const flood = cass.shell(`yes 'A line of a build log, as long as most.' | head -c ${20e6 * scale}; echo ended`);
->>>>>>> Stashed changes
     await engine.time('Command output', () => engine.use(chat, flood, /ended/));
     engine.figures['Peak RSS after it, MiB'] = peakRss(engine.pid);
 
     const lines = Array.from({ length: 2000 * scale }, (_, line) => `export const old${line} = ${line};\n`);
     writeFiles(stage.root, { 'long.js': lines.join('') });
     await engine.time('Read the file', () => engine.use(chat, cass.read('long.js'), /old7 /));
-<<<<<<< Updated upstream
     await engine.time('Edit one line', () =>
       engine.use(chat, cass.edit('long.js', 'old7 ', 'new7 '), /long\.js/),
     );
@@ -34,24 +29,15 @@ export default engineScenario({
     await engine.time('Edit every line', () =>
       engine.use(chat, { name: 'edit_file', input: everyLine }, /long\.js/),
     );
-=======
-    await engine.time('Edit one line', () => engine.use(chat, cass.edit('long.js', 'old7 ', 'new7 '), /long\.js/));
-    const everyLine = { path: 'long.js', old_string: 'const', new_string: 'let', replace_all: true };
-    await engine.time('Edit every line', () => engine.use(chat, { name: 'edit_file', input: everyLine }, /long\.js/));
->>>>>>> Stashed changes
 
     const server = await startMcpServer(Array.from({ length: 20 * scale }, (_, index) => `tool${index}`));
     stage.onEnd(() => server.close());
     await engine.time('Connect the MCP server', () =>
       engine.call('mcp.connect', { project: stage.root, name: 'many', target: server.url }),
     );
-<<<<<<< Updated upstream
     await engine.time('Call its tool', () =>
       engine.use(chat, { name: 'mcp_many_tool19', input: {} }, /tool19/),
     );
-=======
-    await engine.time('Call its tool', () => engine.use(chat, { name: 'mcp_many_tool19', input: {} }, /tool19/));
->>>>>>> Stashed changes
 
     const chats = await Promise.all(Array.from({ length: 5 }, () => engine.newChat()));
     const text = markdownOf(6000 * scale);
@@ -61,11 +47,7 @@ export default engineScenario({
       Promise.all(chats.map((each) => engine.turn({ chat: each, text: 'Explain it.' }))),
     );
     engine.figures['CPU time for them, ms'] = cpuMilliseconds(engine.pid) - cpuBefore;
-<<<<<<< Updated upstream
     for (const records of turns)
       assert.ok(records.some((record) => 'text' in record && record.text === text));
-=======
-    for (const records of turns) assert.ok(records.some((record) => 'text' in record && record.text === text));
->>>>>>> Stashed changes
   },
 });
