@@ -19,7 +19,6 @@ export async function serve(engine: Engine, { folder, resume, port, demo }: Invo
     'Open that address in a browser. Whoever has it can use Cass as you. Ctrl+C stops the server.',
   );
   logStrayErrors(engine);
-  (await import('../../scheduler/scheduler.ts')).schedulerOf(engine).start();
   await stopped;
   return 0;
 }
