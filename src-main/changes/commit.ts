@@ -11,6 +11,7 @@ import { resolveModel } from '../settings/models.ts';
 import { git } from '../workspace/git.ts';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { endTree, spawnOwned } from '../workspace/processes/spawn.ts';
+import { foldersAbove } from './folders.ts';
 import { checkpointsAfter } from './history.ts';
 import { netDiff } from './net-diff.ts';
 import { patchOf } from './print.ts';
@@ -65,11 +66,16 @@ export function commitFiles(chat: Chat, paths: string[], message: string): Promi
     const fresh = paths.filter((path) => untracked.has(path));
     const known = paths.filter((path) => untracked.has(path) || indexed.has(path) || committed.has(path));
     if (known.length === 0)
-      throw new UserError('Git ignores all of these files, so there is nothing to commit.');
+      throw new UserError(
+        'There is nothing to commit. Each of these files is ignored, or in a repository of its own.',
+      );
 
     if (fresh.length > 0) await withPaths(['add', '--intent-to-add'], fresh, signal);
     try {
-      await withPaths(['commit', '--only', '--message', message], known, signal);
+      // Git refuses the name of a file that became a folder, and drops that file once it is given what is inside.
+      const folders = foldersAbove(fresh);
+      const names = known.filter((path) => !folders.has(path));
+      await withPaths(['commit', '--only', '--message', message], names, signal);
     } catch (error) {
       if (fresh.length > 0) await withPaths(['rm', '--cached', '--force', '--quiet'], fresh);
       throw error;

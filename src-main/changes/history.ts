@@ -72,20 +72,18 @@ export function checkpointsIn(
   }
 }
 
-/** Undefined for the steps of a worktree that is gone. */
-export function projectOf({ project, log }: Chat, { inOrigin }: Checkpoint): Project | undefined {
-  if (inOrigin) return project.origin;
-  return log.header.worktree && project === project.origin ? undefined : project;
+/** The folder that a step changes. */
+export function projectOf({ project }: Chat, { inOrigin }: Pick<Checkpoint, 'inOrigin'>): Project {
+  return inOrigin ? project.origin : project;
 }
 
-/** Null when the checkpoint is no longer in the store. */
+/** Null when the checkpoint is no longer in the store, or was made in a worktree that is gone. */
 export async function stepsOf(chat: Chat, checkpoint: Checkpoint): Promise<Step[] | null> {
   if (checkpoint.fileCount === 0) return [];
-  const project = projectOf(chat, checkpoint);
-  const journal = project && storeOf(project).journal;
-  const step = await journal?.read(checkpoint.step);
+  const { journal } = storeOf(projectOf(chat, checkpoint));
+  const step = await journal.read(checkpoint.step);
   if (!step) return null;
-  const sequel = checkpoint.kind === 'edit' && (await journal?.read(sequelOf(checkpoint.step)));
+  const sequel = checkpoint.kind === 'edit' && (await journal.read(sequelOf(checkpoint.step)));
   return sequel ? [step, sequel] : [step];
 }
 

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import { perOwner } from '../core/owner.ts';
 import type { Project } from '../core/project.ts';
-import type { Mark, Step } from '../workspace/checkpoints/step-file.ts';
+import type { Mark } from '../workspace/checkpoints/step-file.ts';
 import { ChangedMeanwhile } from '../workspace/checkpoints/transaction.ts';
 import {
   currentVersion,
@@ -12,11 +12,14 @@ import {
   same,
   versionOf,
   type Transition,
+  type Version,
 } from '../workspace/checkpoints/version.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { decodeText, rewriteText } from '../workspace/text.ts';
 import { markCheckpoint, storeOf } from './checkpoints.ts';
 import { byPath, describeFiles, textsOf } from './describe.ts';
+import { folderChanges, type FolderChanges } from './folders.ts';
+import { projectOf } from './history.ts';
 import { chainsOf, replay, type Replayed } from './replay.ts';
 
 const PLANS_KEPT = 8;
@@ -26,13 +29,13 @@ const PATHS_NAMED = 40;
 export interface Intent {
   title: string;
   verb: string;
-  /** Where it writes. */
-  project: Project;
-  steps: Pick<Step, 'changes' | 'madeFolders' | 'removedFolders'>[];
+  steps: (FolderChanges & { changes: Transition[] })[];
   caveats: string[];
-  mark: Pick<Mark, 'kind' | 'undoes' | 'isRedo'>;
+  mark: Pick<Mark, 'kind' | 'undoes' | 'isRedo' | 'inOrigin'>;
   /** Where the conversation goes, if it moves. */
   head?: string | null;
+  /** True for a file that was changed since the steps, and needs nothing more as it is now. */
+  isDone?(path: string, current: Version | null): Promise<boolean>;
   /** Runs just before the write, with the step's id and the real paths that the user left out. */
   beforeWrite?(step: string, skipped: Set<string>): Promise<void>;
 }
@@ -51,6 +54,8 @@ export function findPlan(chat: Chat, id: string): Plan {
 /** A set of writes that the user sees before any of it lands. */
 export class Plan {
   readonly id = newId();
+  /** Where it writes. */
+  readonly project: Project;
   files: Planned[] = [];
   /** The newest checkpoint when the plan was made. A later one could change what "undo" means. */
   readonly #newest: string | undefined;
@@ -59,12 +64,13 @@ export class Plan {
     private readonly chat: Chat,
     readonly intent: Intent,
   ) {
+    this.project = projectOf(chat, intent.mark);
     this.#newest = newestCheckpoint(chat);
   }
 
   static async make(chat: Chat, intent: Intent): Promise<Plan> {
     const plan = new Plan(chat, intent);
-    await storeOf(intent.project).recover();
+    await storeOf(plan.project).recover();
     await plan.#compare();
     const plans = plansOf(chat).set(plan.id, plan);
     for (const id of [...plans.keys()].slice(0, -PLANS_KEPT)) plans.delete(id);
@@ -76,9 +82,9 @@ export class Plan {
   }
 
   async preview(): Promise<RestorePlan> {
-    const { title, verb, project, caveats, head } = this.intent;
+    const { title, verb, caveats, head } = this.intent;
     const planned = this.files;
-    const files = (await describeFiles(project, planned)).map((file, index) => ({
+    const files = (await describeFiles(this.project, planned)).map((file, index) => ({
       ...file,
       status: planned[index]?.status ?? 'clean',
     }));
@@ -101,13 +107,13 @@ export class Plan {
         throw new UserError('The chat has changed files since this preview. Close it, and ask for it again.');
       }
       const { changes, skipped } = await this.#decide(decisions);
+      const folders = await folderChanges(this.intent.steps, skipped);
       const id = newId();
       const owner = { chat: this.chat.id, mark: this.#mark };
       await this.intent.beforeWrite?.(id, skipped);
       try {
-        await storeOf(this.intent.project).write(
-          { id, owner, changes, ...this.#folders(), caveats: [] },
-          () => this.#record(id, changes, skipped),
+        await storeOf(this.project).write({ id, owner, changes, ...folders, caveats: [] }, () =>
+          this.#record(id, changes, skipped),
         );
       } catch (error) {
         if (error instanceof ChangedMeanwhile) await this.#refresh();
@@ -119,14 +125,14 @@ export class Plan {
   }
 
   get #mark(): Mark {
-    const { mark, title, project } = this.intent;
-    return { ...mark, label: title, inOrigin: project !== this.chat.project || undefined };
+    return { ...this.intent.mark, label: this.intent.title };
   }
 
   async #compare(): Promise<void> {
     const files: Planned[] = [];
     for (const [path, chain] of chainsOf(this.intent.steps.flatMap((step) => step.changes))) {
       const before = await currentVersion(path);
+      if (!same(before, chain[0]?.before ?? null) && (await this.intent.isDone?.(path, before))) continue;
       const { result: after, status, marked } = await replay(before, chain);
       if (!same(before, after)) files.push({ path, before, after, status, marked });
     }
@@ -168,22 +174,9 @@ export class Plan {
     return { changes, skipped };
   }
 
-  #folders(): Pick<Step, 'madeFolders' | 'removedFolders'> {
-    const exists = new Map<string, boolean>();
-    for (const { madeFolders, removedFolders } of this.intent.steps) {
-      for (const folder of removedFolders) exists.set(folder, false);
-      for (const folder of madeFolders) exists.set(folder, true);
-    }
-    const folders = [...exists.keys()];
-    return {
-      madeFolders: folders.filter((folder) => exists.get(folder)),
-      removedFolders: folders.filter((folder) => !exists.get(folder)),
-    };
-  }
-
   #record(step: string, changes: Transition[], skipped: Set<string>): void {
-    const { chat } = this;
-    const { title, project, head } = this.intent;
+    const { chat, project } = this;
+    const { title, head } = this.intent;
     plansOf(chat).delete(this.id);
     const leftHead = head === undefined ? undefined : (chat.log.head ?? undefined);
     if (head !== undefined) chat.moveHead(head);
@@ -211,7 +204,7 @@ export class Plan {
   }
 
   #name(path: string): string {
-    return displayPath(this.intent.project.root, path);
+    return displayPath(this.project.root, path);
   }
 }
 

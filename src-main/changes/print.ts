@@ -49,8 +49,8 @@ export async function printChanges(
 export async function offerPlan(chat: Chat, id: string): Promise<{ text?: string; action?: ViewAction }> {
   if (chat.engine.interactive) return { action: { type: 'preview-restore', plan: id } };
   const plan = findPlan(chat, id);
-  const { title, project, caveats } = plan.intent;
-  const preview = await printChanges(project, plan.files, caveats);
+  const { title, caveats } = plan.intent;
+  const preview = await printChanges(plan.project, plan.files, caveats);
   const written = await plan.apply([]);
   return { text: [title, preview, `Changed ${count(written, 'file')}.`].filter(Boolean).join('\n\n') };
 }

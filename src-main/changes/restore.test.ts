@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lastOf } from '#shared/views/calls.ts';
@@ -7,6 +7,8 @@ import { edit, preview, restore, shell, treeOf } from '#testing/checkpoints.ts';
 import { runGit } from '#testing/scratch.ts';
 import { chatsOf } from '../chats/open-chats.ts';
 import { submit } from '../commands/input.ts';
+import { projectAt } from '../core/project.ts';
+import { trackChanges } from './checkpoints.ts';
 
 const UNDO = { kind: 'undo' };
 const REDO = { kind: 'redo' };
@@ -91,6 +93,25 @@ describe('undo', () => {
     expect((await restore(cass, UNDO)).title).toBe('Undo: Edit a');
     expect(await list(cass)).toMatchObject({ canUndo: false, canRedo: true });
   });
+
+  test('passes over a file that was reverted past several steps', async () => {
+    const cass = await startCass({ files: { a: '1', b: '1' } });
+    await edit(cass.chat, { b: '2' });
+    await edit(cass.chat, { a: '2', made: '1' });
+    await edit(cass.chat, { a: '3', made: '2' });
+    await cass.call('changes.revert', { chat: cass.chat.id, range: WHOLE, path: 'a' });
+    rmSync(join(cass.root, 'made'));
+    expect((await restore(cass, UNDO)).title).toBe('Undo: Edit b');
+    expect(treeOf(cass.root)).toEqual({ a: '100644 1', b: '100644 1' });
+  });
+
+  test('makes no folder for a file that is unticked', async () => {
+    const cass = await startCass({ files: { 'd/deep/a': '1', 'e/b': '1' } });
+    await shell(cass.chat, 'mkdir e/empty');
+    await shell(cass.chat, 'rm -r d e');
+    await restore(cass, UNDO, { decisions: [{ path: 'd/deep/a', choice: 'skip' }] });
+    expect(Object.keys(treeOf(cass.root))).toEqual(['e/', 'e/b', 'e/empty/']);
+  });
 });
 
 describe('restoring to a record', () => {
@@ -172,6 +193,36 @@ describe('changes', () => {
     await expect(revert()).rejects.toThrow(/has changed since/);
   });
 
+  test.each([
+    ['Latin-1', 'latin1', 'caf\xE9\n-\nb\n', 'tea\n-\nB\n', 'caf\xE9\n-\nB\n'],
+    ['mixed endings', 'latin1', 'a\n-\r\nb\r\n', 'A\r\n-\r\nB\r\n', 'a\n-\r\nB\r\n'],
+    [
+      'a stray byte',
+      'latin1',
+      '\xC3\xA9\xC3\xA9\xC3\xA9\xFF\n-\nb\n',
+      'A\n-\nB\n',
+      '\xC3\xA9\xC3\xA9\xC3\xA9\xFF\n-\nB\n',
+    ],
+    ['UTF-16', 'utf16le', '\uFEFFa\r\n-\r\nb', '\uFEFFA\r\n-\r\nB', '\uFEFFa\r\n-\r\nB'],
+    ['a file turned to CRLF', 'latin1', 'a\n-\nb\n', 'A\r\n-\r\nB\r\n', 'a\r\n-\r\nB\r\n'],
+  ])('a reverted line gets its bytes back: %s', async (_name, encoding, before, after, expected) => {
+    const cass = await startCass({ files: { a: Buffer.from(before, encoding) } });
+    await trackChanges(cass.chat, 'format', async () => cass.write('a', Buffer.from(after, encoding)));
+    const line = { start: 1, end: 2 };
+    const part = { version: (await texts(cass, 'a')).version, hunk: { before: line, after: line } };
+    await cass.call('changes.revert', { chat: cass.chat.id, range: WHOLE, path: 'a', part });
+    expect(readFileSync(join(cass.root, 'a'), encoding)).toBe(expected);
+  });
+
+  test('reverts a file that a folder replaced, and one that replaced a folder', async () => {
+    const cass = await startCass({ files: { a: '1', 'd/x': '1' } });
+    const start = treeOf(cass.root);
+    await shell(cass.chat, 'rm -r a d; mkdir a; echo > a/x; echo > d');
+    for (const path of ['a/x', 'a', 'd', 'd/x'])
+      await cass.call('changes.revert', { chat: cass.chat.id, range: WHOLE, path });
+    expect(treeOf(cass.root)).toEqual(start);
+  });
+
   test('reverts a created file with its folder, and offers a preview on a conflict', async () => {
     const cass = await startCass({ files: { a: 'old' } });
     await edit(cass.chat, { 'new/b': 'b', a: 'new' });
@@ -198,6 +249,32 @@ describe('commit', () => {
       'Test Change\n\nA\t[l]eft\nM\ta\nD\tgone\n',
     );
     expect(runGit(cass.root, 'status', '--short')).toBe(' M left\nM  staged\n');
+  });
+
+  test('takes odd names, and files that became folders or links', async () => {
+    const cass = await startCass({ git: true, files: { file: '1', 'folder/x': '1', 'linked/y': '1' } });
+    await shell(
+      cass.chat,
+      `rm -r file folder linked; mkdir file; echo > file/in; echo > folder; ln -s file linked
+       echo > ./'-rf é'; echo > 'two\nlines'; echo > ':(top)*'`,
+    );
+    await commit(
+      cass,
+      (await list(cass)).files.map(({ path }) => path),
+    );
+    expect(runGit(cass.root, 'status', '--short')).toBe('');
+  });
+
+  test('makes the first commit of a repository, from a folder inside it', async () => {
+    const cass = await startCass({ files: { 'app/a': '1', 'app/staged': '1' } });
+    runGit(cass.root, 'init', '--quiet');
+    runGit(cass.root, 'config', 'user.name', 'Test');
+    runGit(cass.root, 'config', 'user.email', 'test@example.com');
+    runGit(cass.root, 'add', 'app/staged');
+    const chat = chatsOf(cass.engine).create(projectAt(cass.engine, join(cass.root, 'app')));
+    await cass.call('changes.commit', { chat: chat.id, paths: ['a'], message: '#1 Start' });
+    expect(runGit(cass.root, 'show', '--name-only', '--format=%s')).toBe('#1 Start\n\napp/a\n');
+    expect(runGit(cass.root, 'status', '--short')).toBe('A  app/staged\n');
   });
 
   test("runs the user's hooks, and a refusal leaves the index as it was", async () => {

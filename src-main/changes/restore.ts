@@ -3,21 +3,11 @@ import { oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import type { Step } from '../workspace/checkpoints/step-file.ts';
-import { isRegular, reversed, versionOf, type Transition } from '../workspace/checkpoints/version.ts';
-import { splitLines } from '../workspace/lines.ts';
+import { reversed, type Transition, type Version } from '../workspace/checkpoints/version.ts';
 import { isInside } from '../workspace/paths.ts';
-import { rewriteText } from '../workspace/text.ts';
 import { recoverChat } from './checkpoints.ts';
-import { textsOf } from './describe.ts';
-import {
-  checkpointsAfter,
-  inverse,
-  projectOf,
-  redoable,
-  stepsOf,
-  undoable,
-  type Checkpoint,
-} from './history.ts';
+import { checkpointsAfter, inverse, redoable, stepsOf, undoable, type Checkpoint } from './history.ts';
+import { withoutHunk } from './hunk.ts';
 import { netChangeOf } from './net-diff.ts';
 import { Plan, type Intent } from './plan.ts';
 
@@ -50,16 +40,40 @@ async function makePlan(chat: Chat, target: RestoreTarget): Promise<Plan> {
   }
 }
 
-/** Passes over steps that are already reverted, by hand or in the Changes pane. */
+/** Passes over files and steps that are already reverted, by hand or in the Changes pane. */
 async function planUndo(chat: Chat): Promise<Plan> {
+  const checkpoints = undoable(chat);
   const passed: string[] = [];
-  for (const checkpoint of undoable(chat).reverse()) {
+  let found: Promise<Map<string, number>> | undefined;
+  for (const [index, checkpoint] of [...checkpoints.entries()].reverse()) {
     const intent = await takingBack(chat, [checkpoint], `Undo: ${oneLine(checkpoint.label)}`, 'Undo');
     passed.push(checkpoint.step);
-    const plan = await Plan.make(chat, { ...intent, mark: { kind: 'restore', undoes: passed } });
+    const plan = await Plan.make(chat, {
+      ...intent,
+      mark: { ...intent.mark, undoes: passed },
+      async isDone(path, current) {
+        found ??= versionsFound(chat, checkpoints);
+        return ((await found).get(keyOf(path, current)) ?? index) < index;
+      },
+    });
     if (plan.files.length > 0) return plan;
   }
   throw new UserError('There is nothing to undo. This chat has no file changes left.');
+}
+
+/** For each version of a file, the index of the first checkpoint that started from it. */
+async function versionsFound(chat: Chat, checkpoints: Checkpoint[]): Promise<Map<string, number>> {
+  const found = new Map<string, number>();
+  for (const [index, checkpoint] of [...checkpoints.entries()].reverse()) {
+    const steps = (await stepsOf(chat, checkpoint)) ?? [];
+    for (const { path, before } of steps.flatMap((step) => step.changes))
+      found.set(keyOf(path, before), index);
+  }
+  return found;
+}
+
+function keyOf(path: string, version: Version | null): string {
+  return `${version?.hash}:${version?.mode}:${path}`;
 }
 
 async function planReversal(chat: Chat, checkpoint: Checkpoint): Promise<Plan> {
@@ -83,22 +97,23 @@ async function takingBack(
   verb: string,
 ): Promise<Intent> {
   const steps: Step[] = [];
-  let project = chat.project;
   for (const checkpoint of checkpoints) {
     const loaded = await stepsOf(chat, checkpoint);
     if (!loaded) throw expired(chat, checkpoint);
     steps.push(...loaded);
-    project = projectOf(chat, checkpoint) ?? project;
   }
   const caveats = [...checkpoints, ...steps].flatMap((source) => source.caveats ?? []);
   const undoes = checkpoints.map(({ step }) => step);
-  return { title, verb, project, steps: inverse(steps), caveats, mark: { kind: 'restore', undoes } };
+  // A checkpoint of the user's own folder is only ever taken back alone.
+  const inOrigin = checkpoints[0]?.inOrigin;
+  return { title, verb, steps: inverse(steps), caveats, mark: { kind: 'restore', undoes, inOrigin } };
 }
 
 function expired(chat: Chat, checkpoint: Checkpoint): UserError {
-  const cause = projectOf(chat, checkpoint)
-    ? 'is no longer in the checkpoint store. Choose a later point, and raise the store’s size in Settings to keep more'
-    : 'happened in a worktree that was removed';
+  const cause =
+    chat.log.header.worktree && chat.project === chat.project.origin && !checkpoint.inOrigin
+      ? 'happened in a worktree that was removed'
+      : 'is no longer in the checkpoint store. Choose a later point, and raise the store’s size in Settings to keep more';
   return new UserError(`"${oneLine(checkpoint.label)}" ${cause}.`);
 }
 
@@ -125,7 +140,6 @@ export async function revert(
   const plan = await Plan.make(chat, {
     title: `Revert ${part ? 'part of ' : ''}${path}`,
     verb: 'Revert',
-    project: chat.project,
     steps: [{ changes, madeFolders: [], removedFolders }],
     caveats: [],
     mark: { kind: 'restore' },
@@ -135,23 +149,4 @@ export async function revert(
     throw new UserError(`${path} no longer has that change, so nothing was written.`);
   await plan.apply([]);
   return {};
-}
-
-async function withoutHunk(change: Transition, hunk: Hunk): Promise<Transition> {
-  const { path, before, after } = change;
-  const texts = await textsOf(change);
-  if (!isRegular(before) || !isRegular(after) || texts.binary) return reversed(change);
-
-  // An editor counts the emptiness after the last line ending as a line, so each line gets an ending first.
-  const linesOf = (text: string | null): string[] => splitLines(`${text}\n`);
-  const lines = linesOf(texts.after);
-  const restored = linesOf(texts.before).slice(hunk.before.start - 1, hunk.before.end - 1);
-  const joined = [
-    ...lines.slice(0, hunk.after.start - 1),
-    ...restored,
-    ...lines.slice(hunk.after.end - 1),
-  ].join('');
-  const text = joined.replace(/\r?\n$/, '');
-  const content = text === texts.before ? await before.load() : await rewriteText(await after.load(), text);
-  return { path, before: after, after: versionOf(content, after.mode) };
 }

@@ -13,7 +13,14 @@ import { readJsonFile } from '../settings/json-file.ts';
 import { isTrusted, type TrustItem } from '../settings/trust.ts';
 import { findRepository } from '../workspace/checkpoints/repository.ts';
 import { runCommand } from '../workspace/processes/shell.ts';
-import { activeWorktree, gitIn, saveWorktree, worktreesFolder } from './worktree.ts';
+import {
+  activeWorktree,
+  discardCheckout,
+  gitIn,
+  saveWorktree,
+  worktreesFolder,
+  type Worktree,
+} from './worktree.ts';
 
 const SETUP_TIMEOUT_MINUTES = 30;
 const OUTPUT_SHOWN = 3000;
@@ -35,18 +42,22 @@ export async function createWorktreeChat({ origin }: Project, options?: ChatOpti
   const folder = join(worktreesFolder(engine), id);
   const checkout = join(folder, 'files', basename(repository) || 'project');
   const [branch, base] = [`cass/${id}`, head.trim()];
+  const worktree: Worktree = { version: 1, folder, repository, checkout, branch, base };
   await mkdir(folder, { recursive: true, mode: 0o700 });
   try {
-    await gitIn(engine, repository, ['worktree', 'add', '--quiet', '-b', branch, checkout, base]);
+    await gitIn(engine, repository, ['worktree', 'add', '--no-checkout', '-b', branch, checkout, base]);
+    // A configuration may name programs for the new worktree alone, and only a command run in it disarms those.
+    await gitIn(engine, checkout, ['read-tree', '-m', '-u', base]);
   } catch (error) {
+    await discardCheckout(engine, worktree).catch(() => {});
     await rm(folder, { recursive: true, force: true });
     throw error;
   }
-  saveWorktree({ version: 1, folder, repository, checkout, branch, base });
+  saveWorktree(worktree);
 
-  const worktree = join(checkout, relative(repository, root));
-  await mkdir(worktree, { recursive: true });
-  const chat = chatsOf(engine).create(origin, { worktree, options });
+  const inside = join(checkout, relative(repository, root));
+  await mkdir(inside, { recursive: true });
+  const chat = chatsOf(engine).create(origin, { worktree: inside, options });
   // This record also saves the chat, so that no worktree is without one.
   chat.append({
     type: 'briefing',

@@ -1,16 +1,18 @@
 import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { recoverChat } from '../changes/checkpoints.ts';
+import { foldersAbove, isFolder } from '../changes/folders.ts';
 import { inEffect } from '../changes/history.ts';
 import { Plan } from '../changes/plan.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { readStepFile, writeStepFile } from '../workspace/checkpoints/step-file.ts';
 import { currentVersion, same, type Transition, type Version } from '../workspace/checkpoints/version.ts';
+import { isInside } from '../workspace/paths.ts';
 import { activeWorktree, gitIn, type Worktree } from './worktree.ts';
 
 export interface Unmerged {
-  /** From what was last merged, or else from the first commit, to the worktree now. Paths are the user's. */
+  /** From what was last merged, or else from the last shared commit, to the worktree now. Paths are the user's. */
   changes: Transition[];
   /** Repositories made inside the worktree, which git does not look into. */
   nested: string[];
@@ -18,8 +20,9 @@ export interface Unmerged {
 
 /** Covers commits, uncommitted edits and new files alike. */
 export async function unmergedWork(chat: Chat, worktree: Worktree): Promise<Unmerged> {
-  const { checkout, repository, base } = worktree;
+  const { checkout, repository } = worktree;
   await recoverChat(chat);
+  const base = await sharedCommit(chat, worktree);
   const list = async (...args: string[]): Promise<string[]> =>
     (await gitIn(chat.engine, checkout, args)).split('\0').filter(Boolean);
   const [differing, untracked, merged] = await Promise.all([
@@ -30,7 +33,7 @@ export async function unmergedWork(chat: Chat, worktree: Worktree): Promise<Unme
   const tracked = differing.filter((_, index) => index % 2 === 1);
   const committed = await committedVersions(
     chat,
-    worktree,
+    { ...worktree, base },
     tracked.filter((_, index) => differing[index * 2] !== 'A'),
   );
 
@@ -38,10 +41,13 @@ export async function unmergedWork(chat: Chat, worktree: Worktree): Promise<Unme
   const changes: Transition[] = [];
   for (const path of new Set([...names.keys(), ...merged.keys()])) {
     if (names.get(path)?.endsWith('/')) continue;
-    const before = (merged.has(path) ? merged.get(path) : committed.get(path)) ?? null;
-    const after = await currentVersion(join(checkout, path.slice(repository.length)));
-    if (!same(before, after) && !same(await currentVersion(path), after))
-      changes.push({ path, before, after });
+    const after = await currentVersion(inCheckout(worktree, path));
+    const current = await currentVersion(path);
+    const original = names.has(path) ? (committed.get(path) ?? null) : after;
+    // The user may have thrown a merge away with git.
+    const isMerged = merged.has(path) && current?.hash !== original?.hash;
+    const before = isMerged ? (merged.get(path) ?? null) : original;
+    if (!same(before, after) && !same(current, after)) changes.push({ path, before, after });
   }
   return { changes, nested: untracked.filter((name) => name.endsWith('/')) };
 }
@@ -56,10 +62,9 @@ export async function planMerge(chat: Chat): Promise<string> {
   const plan = await Plan.make(chat, {
     title: `Merge ${worktree.branch}`,
     verb: 'Merge',
-    project: chat.project.origin,
-    steps: [{ changes, madeFolders: [], removedFolders: [] }],
+    steps: [{ changes, madeFolders: [], removedFolders: await emptiedFolders(worktree, changes) }],
     caveats: nested.map((name) => `${name} is a git repository of its own, and is not merged.`),
-    mark: { kind: 'merge' },
+    mark: { kind: 'merge', inOrigin: true },
     beforeWrite: (step, skipped) =>
       rememberMerge(
         worktree,
@@ -68,6 +73,33 @@ export async function planMerge(chat: Chat): Promise<string> {
       ),
   });
   return plan.id;
+}
+
+function inCheckout({ checkout, repository }: Worktree, path: string): string {
+  return join(checkout, relative(repository, path));
+}
+
+/** Later than the worktree's first commit once either side has merged, or rebased onto, the other. */
+async function sharedCommit({ engine }: Chat, { checkout, repository, base }: Worktree): Promise<string> {
+  try {
+    const head = (await gitIn(engine, repository, ['rev-parse', 'HEAD'])).trim();
+    if (head === base) return base;
+    const shared = (await gitIn(engine, checkout, ['merge-base', 'HEAD', head])).trim();
+    await gitIn(engine, checkout, ['merge-base', '--is-ancestor', base, shared]);
+    return shared;
+  } catch {
+    return base;
+  }
+}
+
+/** The user's folders that the worktree no longer has. Any that still holds something stays. */
+async function emptiedFolders(worktree: Worktree, changes: Transition[]): Promise<string[]> {
+  const emptied: string[] = [];
+  for (const folder of foldersAbove(changes.filter(({ after }) => !after).map(({ path }) => path))) {
+    if (isInside(worktree.repository, folder) && !(await isFolder(inCheckout(worktree, folder))))
+      emptied.push(folder);
+  }
+  return emptied;
 }
 
 /** What was merged is the base of the next merge, for as long as that merge is not undone. */

@@ -1,11 +1,18 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { unmergedWork } from './merge.ts';
-import { activeWorktree, findWorktree, gitIn, saveWorktree, type Worktree } from './worktree.ts';
+import {
+  activeWorktree,
+  discardCheckout,
+  findWorktree,
+  gitIn,
+  saveWorktree,
+  type Worktree,
+} from './worktree.ts';
 
 const AS_CASS = ['-c', 'user.name=Cass', '-c', 'user.email=cass@localhost'];
 
@@ -13,10 +20,10 @@ const AS_CASS = ['-c', 'user.name=Cass', '-c', 'user.email=cass@localhost'];
 export async function removeWorktree(chat: Chat, evenUnmerged: boolean): Promise<string | undefined> {
   const { engine, project } = chat;
   const worktree = activeWorktree(chat);
-  const { folder, repository, checkout, branch, base } = worktree;
+  const { folder, checkout } = worktree;
   await chat.work(async () => {
     const { changes, nested } = await unmergedWork(chat, worktree);
-    const [inner] = [...nested, ...(await checkedOutSubmodules(chat, worktree))];
+    const [inner] = [...nested, ...(await filledSubmodules(chat, worktree))];
     if (inner) {
       throw new UserError(
         `${join(checkout, inner)} is a git repository of its own, which Cass cannot keep. Move it out, delete it or deinit it first.`,
@@ -33,9 +40,7 @@ export async function removeWorktree(chat: Chat, evenUnmerged: boolean): Promise
 
   // Jobs and servers that run in the folder end with its project.
   await (project === project.origin ? chat : project).close();
-  await gitIn(engine, repository, ['worktree', 'remove', '--force', checkout]);
-  // Git deletes the branch only if it has not moved.
-  await gitIn(engine, repository, ['update-ref', '-d', `refs/heads/${branch}`, base]).catch(() => {});
+  await discardCheckout(engine, worktree);
   await rm(join(folder, 'merges'), { recursive: true, force: true });
   engine.invalidate('worktree.status', chat.id);
   return worktree.keptOn;
@@ -49,13 +54,14 @@ export async function releaseWorktree(chat: Chat): Promise<void> {
   await rm(worktree.folder, { recursive: true, force: true });
 }
 
-async function checkedOutSubmodules({ engine }: Chat, { checkout }: Worktree): Promise<string[]> {
+/** Git sees nothing in a submodule's folder, whether or not it is checked out. */
+async function filledSubmodules({ engine }: Chat, { checkout }: Worktree): Promise<string[]> {
   const index = await gitIn(engine, checkout, ['ls-files', '--stage', '-z']);
   return index
     .split('\0')
     .filter((entry) => entry.startsWith('160000 '))
     .map((entry) => entry.slice(entry.indexOf('\t') + 1))
-    .filter((name) => existsSync(join(checkout, name, '.git')));
+    .filter((name) => existsSync(join(checkout, name)) && readdirSync(join(checkout, name)).length > 0);
 }
 
 async function keepWork(

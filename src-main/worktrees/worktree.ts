@@ -59,12 +59,25 @@ export function saveWorktree({ folder, ...facts }: Worktree): void {
   writeJsonFile(join(folder, 'worktree.json'), facts);
 }
 
-/** With the login shell's PATH, where the user's own filters, such as Git LFS, are found. */
+/** Runs at the top of a working tree, with the login shell's PATH, where the user's own filters, such as Git LFS, are found. */
 export async function gitIn(
   engine: Engine,
-  cwd: string,
+  top: string,
   args: string[],
   options: Partial<GitOptions> = {},
 ): Promise<string> {
-  return git(cwd, args, { ...options, env: { ...(await commandEnvironment(engine)), ...options.env } });
+  // Inside a git hook, these are set, and would lead every command to the user's own index.
+  const located = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined, GIT_WORK_TREE: top };
+  const env = { ...(await commandEnvironment(engine)), ...located, ...options.env };
+  return git(top, args, { ...options, env });
+}
+
+/** Deletes the files, and the branch if it has no commits of its own. */
+export async function discardCheckout(
+  engine: Engine,
+  { repository, checkout, branch, base }: Worktree,
+): Promise<void> {
+  await gitIn(engine, repository, ['worktree', 'remove', '--force', checkout]);
+  // Git deletes the branch only if it has not moved.
+  await gitIn(engine, repository, ['update-ref', '-d', `refs/heads/${branch}`, base]).catch(() => {});
 }

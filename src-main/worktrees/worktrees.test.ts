@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
-import { edit, restore, shell } from '#testing/checkpoints.ts';
+import { edit, restore, shell, treeOf } from '#testing/checkpoints.ts';
 import { runGit, writeFiles } from '#testing/scratch.ts';
 import { chatsOf } from '../chats/open-chats.ts';
 import { grantTrust } from '../settings/trust.ts';
@@ -48,6 +48,98 @@ test('a second merge brings only what is new, and an unticked file stays unmerge
   await edit(chat, { a: '1\n' });
   await merge();
   expect([cass.read('a'), cass.read('b')]).toEqual(['1\n', '2\n']);
+});
+
+test('renamed folders, odd names, and files that become folders or links merge and undo exactly', async () => {
+  const files = { 'old/deep/a': 'a', 'folder/x': 'x', 'linked/y': 'y', file: 'f', Case: 'c', run: 'r' };
+  const cass = await startCass({ git: true, files });
+  const { chat, root, merge } = await inWorktree(cass);
+  const filesOf = (top) => Object.entries(treeOf(top)).filter(([name]) => !name.startsWith('.git'));
+  const start = filesOf(cass.root);
+  await shell(
+    chat,
+    `git mv old new; git commit -qm move; rm -r folder linked file; echo > folder; ln -s new linked
+     mkdir file; echo > file/in; mv Case case; chmod +x run; echo > ./'-rf é'; echo > 'two\nlines'`,
+  );
+  await merge();
+  expect(filesOf(cass.root)).toEqual(filesOf(root));
+  await restore(cass, { kind: 'undo' }, { chat });
+  expect(filesOf(cass.root)).toEqual(start);
+});
+
+test('a merge that the user threw away with git counts as unmerged again', async () => {
+  const cass = await startCass({ git: true, files: { a: '1\n', b: '1\n' } });
+  const { chat, status, merge } = await inWorktree(cass);
+  await edit(chat, { a: '2\n', b: '2\n', made: 'x' });
+  await merge();
+  runGit(cass.root, 'checkout', 'a');
+  rmSync(join(cass.root, 'made'));
+  cass.write('b', 'mine\n');
+  expect((await status()).unmerged).toBe(2);
+  await expect(releaseWorktree(chat)).rejects.toThrow(/unmerged work/);
+  await merge();
+  expect(['a', 'b', 'made'].map((name) => cass.read(name))).toEqual(['2\n', 'mine\n', 'x']);
+});
+
+test("the user's commits, once pulled into the worktree, are not its work", async () => {
+  const cass = await startCass({ git: true, files: { a: '1\n' } });
+  const { chat, status, merge } = await inWorktree(cass);
+  cass.write('a', '2\n');
+  runGit(cass.root, 'commit', '-qam', 'Two');
+  await shell(chat, 'git merge -q main; echo > made');
+  cass.write('a', '1\n');
+  expect((await status()).unmerged).toBe(1);
+  await merge();
+  expect(cass.read('a')).toBe('1\n');
+});
+
+test('after removal, the merge can be undone and redone, and so can new work', async () => {
+  const cass = await startCass({ git: true, files: { a: '1' } });
+  const worktree = await inWorktree(cass);
+  await edit(worktree.chat, { a: '2' });
+  await worktree.merge();
+  await cass.call('worktree.remove', { chat: worktree.chat.id, evenUnmerged: false });
+  const chat = chatsOf(cass.engine).open(worktree.chat.id);
+  const after = async (kind) => (await restore(cass, { kind }, { chat })) && cass.read('a');
+  expect(await after('undo')).toBe('1');
+  await expect(after('undo')).rejects.toThrow(/worktree that was removed/);
+  expect(await after('redo')).toBe('2');
+  await edit(chat, { a: '3' });
+  expect(await after('undo')).toBe('2');
+});
+
+test('no program of the repository runs, even one that is set for worktrees alone', async () => {
+  const cass = await startCass({ git: true, files: { '.gitattributes': '* filter=x\n', a: '1' } });
+  const program = `"touch '${cass.outside}/ran'; cat"`;
+  cass.write('.git/extra', `[filter "x"]\nsmudge = ${program}\nclean = ${program}\n`);
+  runGit(cass.root, 'config', 'includeIf.onbranch:cass/*.path', 'extra');
+  const { chat, merge } = await inWorktree(cass);
+  await edit(chat, { a: '2' });
+  await merge();
+  await edit(chat, { a: '3' });
+  await cass.call('worktree.remove', { chat: chat.id, evenUnmerged: true });
+  expect([cass.read('a'), readdirSync(cass.outside)]).toEqual(['2', []]);
+});
+
+test("started from a git hook, Cass leaves the user's index alone", async () => {
+  const first = await startCass({ git: true, files: { a: '1' } });
+  const env = { GIT_DIR: join(first.root, '.git'), GIT_INDEX_FILE: join(first.root, '.git/index') };
+  const cass = await first.restart({ env });
+  cass.write('a', 'staged');
+  runGit(cass.root, 'add', 'a');
+  const { chat } = await inWorktree(cass);
+  await edit(chat, { made: 'x' });
+  await cass.call('worktree.remove', { chat: chat.id, evenUnmerged: true });
+  expect(runGit(cass.root, 'status', '--short')).toBe('M  a\n');
+});
+
+test("a file in a submodule's folder, where git does not look, is never deleted", async () => {
+  const cass = await startCass({ git: true });
+  runGit(cass.root, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},lib`);
+  runGit(cass.root, 'commit', '-qm', 'Add lib');
+  const { chat } = await inWorktree(cass);
+  await edit(chat, { 'lib/fix': 'x' });
+  await expect(releaseWorktree(chat)).rejects.toThrow(/repository of its own/);
 });
 
 test('a conflict writes nothing', async () => {
