@@ -5,14 +5,12 @@ import { messageOf } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { checkHooks } from '../hooks/run.ts';
 import { mcpOf } from '../mcp/servers.ts';
-import { schedulerOf } from '../scheduler/scheduler.ts';
 
 const SERVICES: ((project: Project) => unknown)[] = [
   prepareCheckpoints,
   (project) => mcpOf(project).refresh(),
   checkHooks,
   customCommands,
-  ({ engine }) => schedulerOf(engine).start(),
 ];
 
 /** Starts what works in the background of an open project. What the project ships only asks for trust. */
