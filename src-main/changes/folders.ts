@@ -3,22 +3,26 @@ import { dirname } from 'node:path';
 import type { Step } from '../workspace/checkpoints/step-file.ts';
 import { isReal } from '../workspace/checkpoints/version.ts';
 
-export type FolderChanges = Pick<Step, 'madeFolders' | 'removedFolders'>;
+export type FolderChanges = Pick<Step, 'madeFolders' | 'removedFolders' | 'folderModes'>;
 
 /** What `steps` would really make and remove now, so that taking them back is exact. */
 export async function folderChanges(steps: FolderChanges[], skipped: Set<string>): Promise<FolderChanges> {
   const wanted = new Map<string, boolean>();
-  for (const { madeFolders, removedFolders } of steps) {
+  const modes: FolderChanges['folderModes'] = {};
+  for (const { madeFolders, removedFolders, folderModes } of steps) {
+    Object.assign(modes, folderModes);
     for (const folder of removedFolders) wanted.set(folder, false);
     for (const folder of madeFolders) wanted.set(folder, true);
   }
   // A file that is written makes its own folders, and one that is left out needs none.
   const unneeded = foldersAbove(skipped);
-  const changes: FolderChanges = { madeFolders: [], removedFolders: [] };
+  const changes: FolderChanges = { madeFolders: [], removedFolders: [], folderModes: modes };
   for (const [folder, isWanted] of wanted) {
     if (isWanted === (await isFolder(folder))) continue;
-    if (!isWanted) changes.removedFolders.push(folder);
-    else if (!unneeded.has(folder)) changes.madeFolders.push(folder);
+    if (!isWanted) {
+      changes.removedFolders.push(folder);
+      modes[folder] = (await lstat(folder)).mode;
+    } else if (!unneeded.has(folder)) changes.madeFolders.push(folder);
   }
   return changes;
 }

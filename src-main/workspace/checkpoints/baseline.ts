@@ -29,6 +29,7 @@ interface Folder {
   kind: 'folder';
   /** From the root: empty, or ending in `/`. */
   prefix: string;
+  mode?: number;
   rules: IgnoreRules;
   children: Map<string, Entry>;
 }
@@ -142,7 +143,8 @@ export class Baseline {
   }
 
   #visit(folder: Folder, name: string, quiet: boolean, touched: boolean): void {
-    if (VERSION_CONTROL.has(name)) return;
+    const isRepository = VERSION_CONTROL.has(name);
+    if (isRepository && folder === this.#top) return;
     const path = folder.prefix + name;
     const absolute = `${this.options.root}/${path}`;
     const known = folder.children.get(name);
@@ -156,7 +158,7 @@ export class Baseline {
 
     // What is covered stays covered, so that a new ignore rule does not look like a deletion.
     const covered = known?.kind === (isFolder ? 'folder' : 'kept') || this.#tracked.has(path);
-    if (!covered && folder.rules.ignores(path, name, isFolder)) {
+    if (isRepository || (!covered && folder.rules.ignores(path, name, isFolder))) {
       return this.#put(folder, name, uncover('ignored', stats, known), quiet);
     }
     // What was there all along, only hidden or under another name, must not be deleted by an undo.
@@ -168,6 +170,7 @@ export class Baseline {
       known?.kind === 'folder'
         ? known
         : { kind: 'folder', prefix: `${path}/`, rules: folder.rules, children: new Map() };
+    child.mode = stats.mode;
     this.#put(folder, name, child, adopted);
     this.#scan(child, folder.rules, adopted || known?.kind === 'uncovered');
   }

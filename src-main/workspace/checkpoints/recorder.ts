@@ -185,7 +185,10 @@ export class Recorder {
       }
       if (after?.kind === 'uncovered' && after.reason !== 'ignored') missed.push([name, after]);
       if (before?.kind !== 'folder' && after?.kind === 'folder') step.madeFolders.push(path);
-      if (before?.kind === 'folder' && after?.kind !== 'folder') step.removedFolders.push(path);
+      if (before?.kind === 'folder' && after?.kind !== 'folder') {
+        step.removedFolders.push(path);
+        (step.folderModes ??= {})[path] = before.mode;
+      }
       const outgrown = before?.kind === 'kept' && after?.kind === 'uncovered';
       if (after?.kind === 'uncovered' && !outgrown) continue;
       const whole = { path, before: this.#version(before), after: outgrown ? UNKEPT : this.#version(after) };

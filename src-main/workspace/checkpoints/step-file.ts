@@ -27,6 +27,8 @@ export interface Step {
   changes: Transition[];
   madeFolders: string[];
   removedFolders: string[];
+  /** By absolute path: what a folder has when this step, or its inverse, makes it. */
+  folderModes?: Record<string, number | undefined>;
   caveats: string[];
 }
 

@@ -1,5 +1,5 @@
 import { constants, lstatSync, renameSync, unlinkSync, type Stats } from 'node:fs';
-import { access, lstat, mkdir, open, rm, rmdir, symlink } from 'node:fs/promises';
+import { access, chmod, lstat, mkdir, open, rm, rmdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { hasCode, messageOf, nullIfMissing, UserError } from '../../core/errors.ts';
 import { displayPath } from '../paths.ts';
@@ -123,7 +123,12 @@ class Writer {
     for (const job of this.#jobs.filter(({ after }) => after)) {
       await this.#replace(job, () => renameSync(job.staged, job.path));
     }
-    for (const folder of this.step.madeFolders) await makeRealFolder(folder).catch(() => {});
+    for (const folder of this.step.madeFolders) {
+      const mode = this.step.folderModes?.[folder];
+      await makeRealFolder(folder)
+        .then(() => (mode === undefined ? undefined : chmod(folder, (mode & 0o7777) | 0o700)))
+        .catch(() => {});
+    }
   }
 
   async #replace({ path, stats, after }: Job, act: () => void): Promise<void> {
