@@ -33,6 +33,8 @@ test('hunks and files are dropped, brought back and kept, and the model is told'
   await button(bar(review, 'Change 1 of 2'), 'Drop').click();
   await button(review, 'Bring back').last().click();
   await review.getByRole('checkbox', { name: 'Write new.ts' }).uncheck();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeFocused();
 
   await page.getByRole('tab', { name: 'Timeline' }).click();
   await page.getByRole('tab', { name: 'Review' }).click();

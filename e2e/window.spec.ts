@@ -116,9 +116,10 @@ test('the palette, the sheet of shortcuts and F6 need no mouse', async ({ launch
   await expect(page.getByRole('tabpanel', { name: 'Todos' })).toBeFocused();
   await keyboard.press('Escape');
 
+  await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
   for (const shortcut of ['ControlOrMeta+k', 'ControlOrMeta+/']) {
     await keyboard.press(shortcut);
-    await expect(page.getByRole('dialog')).toBeVisible();
+    await expect(page.getByRole('dialog')).toHaveCSS('animation-name', 'none');
     await cass.expectAccessible();
     await keyboard.press('Escape');
     await expect(messageBox(page)).toBeFocused();

@@ -1,11 +1,10 @@
 import { useEffect } from 'react';
 import { fire, viewOf } from '../engine/index.ts';
-import { isShortcut, toastError } from '../ui/index.ts';
+import { isShortcut, isTyping, toastError } from '../ui/index.ts';
 import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
 import { focusComposer, focusPane, useWindow } from './window-store.ts';
 
 const DOUBLE_PRESS_MS = 600;
-const TYPING_PLACES = 'input, textarea, select, [contenteditable], .monaco-editor';
 const FOCUSABLE =
   '[tabindex="0"], [role=group][tabindex], :is(button, input, textarea, select):not(:disabled, [hidden], [tabindex="-1"])';
 
@@ -17,7 +16,7 @@ export function useWindowKeys(): void {
     const escape = (event: KeyboardEvent, target: Element, chat: string): void => {
       const { paneFills } = useWindow.getState();
       const inComposer = target.matches('#composer');
-      if (event.repeat || (!inComposer && target.closest(TYPING_PLACES))) return;
+      if (event.repeat || (!inComposer && isTyping(target))) return;
       if (paneFills || target.closest('aside, nav')) focusComposer();
       else if (viewOf(chat)?.live.busy) fire('chat.cancel', { chat });
       else if (event.timeStamp - idleEscapeAt < DOUBLE_PRESS_MS) focusPane('timeline');

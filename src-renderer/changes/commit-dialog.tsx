@@ -57,7 +57,7 @@ export function CommitDialog({ chat, files, onClose }: CommitDialogProps): React
   return (
     <Dialog
       title="Commit"
-      description="Each file is committed as it is on disk, with any edits of your own."
+      description="Each file is committed as it is on disk, with any edits of your own. The repository’s git hooks run."
       onClose={cancel}
       footer={footer}
     >

@@ -11,7 +11,7 @@ import {
   type RefObject,
 } from 'react';
 import { passOnPaneFocus } from '../app/window-store.ts';
-import { isShortcut } from '../ui/index.ts';
+import { isShortcut, isTyping } from '../ui/index.ts';
 
 type Keys = Record<string, (() => void) | undefined>;
 
@@ -25,13 +25,6 @@ const ScopeContext = createContext<Scope>({ keys: new Set(), element: { current:
 /** An outline would lie under the editor. */
 const FOCUS_RING =
   'after:pointer-events-none after:absolute after:inset-0 after:z-20 after:border-accent focus-visible:after:border';
-
-function isTyping(target: EventTarget | null): boolean {
-  return (
-    target instanceof Element &&
-    target.closest('input:not([type=checkbox], [type=radio]), textarea, select, .monaco-editor') !== null
-  );
-}
 
 /** A part of the window where single letters are commands. While typing they are text, and Esc stops typing. */
 export function KeyScope({ children, ...rest }: ComponentProps<'section'>): ReactNode {

@@ -7,7 +7,7 @@ export { ConfirmDialog, Dialog } from './dialog.tsx';
 export { DiffStat, totalOf } from './diff-stat.tsx';
 export { Segmented, Select, Switch, TextArea, TextField } from './fields.tsx';
 export { Kbd } from './kbd.tsx';
-export { isShortcut } from './keys.ts';
+export { isShortcut, isTyping } from './keys.ts';
 export { Logo } from './logo.tsx';
 export { Markdown } from './markdown/markdown.tsx';
 export { withoutMarkup } from './markdown/without-markup.ts';

@@ -29,3 +29,11 @@ export function isShortcut(press: KeyPress, shortcut: string): boolean {
     (isSymbol || press.shiftKey === parts.includes('Shift'))
   );
 }
+
+/** Whether keys that reach `target` are text. */
+export function isTyping(target: EventTarget | null): boolean {
+  return (
+    target instanceof Element &&
+    target.closest('input:not([type=checkbox], [type=radio]), textarea, select, .monaco-editor') !== null
+  );
+}
