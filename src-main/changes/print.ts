@@ -39,8 +39,12 @@ export async function printChanges(
   const files = (await describeFiles(project, changes)).slice(0, FILES_LISTED).map(printFile);
   if (changes.length > FILES_LISTED) files.push(`and ${count(changes.length - FILES_LISTED, 'more file')}`);
   const patch = (await patchOf(project, changes)).replace(/\n$/, '');
-  const notes = [...new Set(caveats)].map((caveat) => `> ${caveat}`);
-  return [files.length > 0 && fenced(files.join('\n')), patch && fenced(patch, 'diff'), ...notes]
+  const notes = [...new Set(caveats)].join('\n');
+  return [
+    files.length > 0 && fenced(files.join('\n')),
+    patch && fenced(patch, 'diff'),
+    notes && fenced(notes),
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

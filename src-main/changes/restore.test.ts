@@ -138,6 +138,17 @@ describe('restoring to a record', () => {
     expect((await preview(cass, UNDO)).title).toBe('Undo: Edit a, made/3');
   });
 
+  test("a redo after new work returns to the first branch's files, and the new work can be taken up again", async () => {
+    const { cass, turns } = await threeTurns();
+    await restore(cass, { kind: 'record', record: turns[0].head, moveHead: true });
+    await edit(cass.chat, { a: 'other', extra: 'x' });
+    const tip = { head: cass.chat.log.head, tree: treeOf(cass.root) };
+    await restore(cass, REDO);
+    expect([treeOf(cass.root), asked(cass)]).toEqual([turns[2].tree, 3]);
+    await restore(cass, { kind: 'record', record: tip.head, moveHead: true });
+    expect(treeOf(cass.root)).toEqual(tip.tree);
+  });
+
   test('switches between branches with their files, and compares them', async () => {
     const { cass, turns } = await threeTurns();
     await restore(cass, { kind: 'record', record: turns[0].head, moveHead: true });
@@ -314,6 +325,12 @@ describe('commands', () => {
     expect(await cass.command('/diff 2')).toMatch(/^2 changes across 1 file [^]*-2\n\+4\n/);
     expect(await cass.command('/diff 99')).toMatch(/^4 changes/);
     await expect(cass.command('/diff 0')).rejects.toThrow(/not a number of changes/);
+  });
+
+  test('/diff keeps the name of an uncovered file out of Markdown', async () => {
+    const cass = await startCass({ files: { '.gitignore': '*.log\n', '__a__.log': '' } });
+    await shell(cass.chat, 'echo > __a__.log');
+    expect(await cass.command('/diff')).toMatch(/```\nChanged, but not covered .*__a__\.log\.\n```$/);
   });
 
   test('in the window /undo only offers a preview', async () => {

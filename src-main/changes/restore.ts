@@ -24,7 +24,8 @@ async function makePlan(chat: Chat, target: RestoreTarget): Promise<Plan> {
     case 'redo': {
       const restore = redoable(chat);
       if (!restore) throw new UserError('There is nothing to redo. /redo reverses an undo or a restore.');
-      return planReversal(chat, restore);
+      // A redo that returns to another branch leaves this one's work behind, as switching to it would.
+      return planReversal(chat, restore, restore.leftHead ? checkpointsAfter(chat, restore.id) : []);
     }
     case 'checkpoint': {
       const record = chat.log.records.get(target.record);
@@ -76,13 +77,13 @@ function keyOf(path: string, version: Version | null): string {
   return `${version?.hash}:${version?.mode}:${path}`;
 }
 
-async function planReversal(chat: Chat, checkpoint: Checkpoint): Promise<Plan> {
+async function planReversal(chat: Chat, checkpoint: Checkpoint, later: Checkpoint[] = []): Promise<Plan> {
   const { label, kind, isRedo, leftHead } = checkpoint;
   const redoes = kind === 'restore' && !isRedo;
   const undone = /^(?:Undo|Redo): (.*)/s.exec(label)?.[1];
   const verb = redoes ? 'Redo' : 'Undo';
   const subject = undone ?? (redoes ? `what "${oneLine(label)}" took back` : oneLine(label));
-  const intent = await takingBack(chat, [checkpoint], `${verb}: ${subject}`, verb);
+  const intent = await takingBack(chat, [checkpoint, ...later], `${verb}: ${subject}`, verb);
   return Plan.make(chat, {
     ...intent,
     mark: { ...intent.mark, isRedo: redoes || undefined },

@@ -47,7 +47,7 @@ export async function createWorktreeChat({ origin }: Project, options?: ChatOpti
   try {
     await gitIn(engine, repository, ['worktree', 'add', '--no-checkout', '-b', branch, checkout, base]);
     // A configuration may name programs for the new worktree alone, and only a command run in it disarms those.
-    await gitIn(engine, checkout, ['read-tree', '-m', '-u', base]);
+    await gitIn(engine, checkout, ['-c', 'core.ignoreStat=false', 'read-tree', '-m', '-u', base]);
   } catch (error) {
     await discardCheckout(engine, worktree).catch(() => {});
     await rm(folder, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import { unmergedWork } from './merge.ts';
+import { unmergedWork } from './unmerged.ts';
 import {
   activeWorktree,
   discardCheckout,
@@ -51,6 +51,8 @@ export async function releaseWorktree(chat: Chat): Promise<void> {
   const worktree = chat.log.header.parent ? undefined : findWorktree(chat);
   if (!worktree) return;
   if (existsSync(worktree.checkout)) await removeWorktree(chat, false);
+  // Git still lists one that was deleted by hand.
+  else await discardCheckout(chat.engine, worktree).catch(() => {});
   await rm(worktree.folder, { recursive: true, force: true });
 }
 

@@ -3,7 +3,7 @@ import type { WorktreeStatus } from '#shared/contract/worktrees.ts';
 import type { Chat } from '../chats/chat.ts';
 import { findRepository } from '../workspace/checkpoints/repository.ts';
 import { setupOf } from './create.ts';
-import { unmergedWork } from './merge.ts';
+import { unmergedWork } from './unmerged.ts';
 import { findWorktree } from './worktree.ts';
 
 export async function worktreeStatus(chat: Chat): Promise<WorktreeStatus> {

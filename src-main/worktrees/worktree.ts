@@ -81,3 +81,8 @@ export async function discardCheckout(
   // Git deletes the branch only if it has not moved.
   await gitIn(engine, repository, ['update-ref', '-d', `refs/heads/${branch}`, base]).catch(() => {});
 }
+
+/** Where a path of the user's working tree is in this one. */
+export function inCheckout({ checkout, repository }: Worktree, path: string): string {
+  return join(checkout, relative(repository, path));
+}

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
@@ -142,6 +142,39 @@ test("a file in a submodule's folder, where git does not look, is never deleted"
   await expect(releaseWorktree(chat)).rejects.toThrow(/repository of its own/);
 });
 
+test("the user's own permissions are no conflict, and stay", async () => {
+  const cass = await startCass({ git: true, files: { gone: '1', run: '1' } });
+  for (const name of ['gone', 'run']) chmodSync(join(cass.root, name), 0o660);
+  const { chat, status, merge } = await inWorktree(cass);
+  await shell(chat, 'rm gone; chmod +x run');
+  await merge();
+  const { gone, run } = treeOf(cass.root);
+  expect([gone, run, (await status()).unmerged]).toEqual([undefined, '100770 1', 0]);
+});
+
+test('an ignored file that the model edited is work, and what a command built is not', async () => {
+  const cass = await startCass({
+    git: true,
+    files: { '.gitignore': '.env\nout/\n', '.env': 'A=1\n\nB=1\n' },
+  });
+  const { chat, status, merge } = await inWorktree(cass);
+  await shell(chat, `cp '${cass.root}/.env' .; mkdir out; echo > out/built`);
+  await edit(chat, { '.env': 'A=2\n\nB=1\n', 'out/notes': 'x' });
+  cass.write('.env', 'A=1\n\nB=mine\n');
+  await expect(releaseWorktree(chat)).rejects.toThrow(/unmerged work in 2 files/);
+  await merge();
+  expect([cass.read('.env'), readdirSync(join(cass.root, 'out'))]).toEqual(['A=2\n\nB=mine\n', ['notes']]);
+  expect((await status()).unmerged).toBe(0);
+});
+
+test('edits are seen even where git is told to assume that there are none', async () => {
+  const cass = await startCass({ git: true, files: { a: '1' } });
+  runGit(cass.root, 'config', 'core.ignoreStat', 'true');
+  const { chat, status } = await inWorktree(cass);
+  await edit(chat, { a: '22' });
+  expect((await status()).unmerged).toBe(1);
+});
+
 test('a conflict writes nothing', async () => {
   const cass = await startCass({ git: true, files: { a: '1\n' } });
   const { chat, merge } = await inWorktree(cass);
@@ -198,6 +231,14 @@ test('a merged worktree leaves nothing behind in git', async () => {
   await releaseWorktree(chat);
   expect(runGit(cass.root, 'branch')).toBe('* main\n');
   expect(runGit(cass.root, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+});
+
+test('a worktree that was deleted by hand leaves nothing behind in git', async () => {
+  const cass = await startCass({ git: true });
+  const { chat, root } = await inWorktree(cass);
+  rmSync(root, { recursive: true });
+  await releaseWorktree(chat);
+  expect(runGit(cass.root, 'branch')).toBe('* main\n');
 });
 
 test('the set-up command waits for trust', async () => {
