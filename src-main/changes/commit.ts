@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { count, oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { clip } from '../core/clip.ts';
 import { UserError } from '../core/errors.ts';
 import { commandEnvironment } from '../permissions/command-environment.ts';
-import { isSecret } from '../permissions/secrets.ts';
+import { isSecret, SECRET_GLOBS } from '../permissions/secrets.ts';
 import { redactKeys } from '../settings/keys.ts';
 import { resolveModel } from '../settings/models.ts';
 import { git } from '../workspace/git.ts';
@@ -26,7 +26,9 @@ export async function suggestMessage(chat: Chat, paths: string[]): Promise<strin
   const { project, engine, log } = chat;
   const chosen = new Set(paths);
   const { changes } = await netDiff(chat, checkpointsAfter(chat, null));
-  const shown = changes.filter(({ path }) => chosen.has(displayPath(project.root, path)) && !isSecret(path));
+  const shown = changes.filter(
+    ({ path }) => chosen.has(displayPath(project.root, path)) && !mayHoldSecret(path),
+  );
   const subjects = await git(project.root, ['log', '-8', '--format=%s'], { env: engine.env }).catch(() => '');
   const patch = await patchOf(project, shown, PATCH_CHARACTERS);
   const text = redactKeys(engine, `Task: ${log.title}\n\nRecent subjects:\n${subjects}\n${patch}`);
@@ -43,6 +45,11 @@ export async function suggestMessage(chat: Chat, paths: string[]): Promise<strin
     // A suggestion is a convenience: the user can always write their own.
     return oneLine(log.title, 72);
   }
+}
+
+/** By name alone, since a diff also shows a token that the file no longer holds. */
+function mayHoldSecret(path: string): boolean {
+  return isSecret(path) || SECRET_GLOBS.includes(basename(path).toLowerCase());
 }
 
 /** Commits as the user would at a terminal, with their hooks, identity and signing. Gives the short hash. */

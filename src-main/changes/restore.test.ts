@@ -298,12 +298,12 @@ describe('commit', () => {
   });
 
   test('suggests a message from the diff, without secret files', async () => {
-    const cass = await startCass({ git: true });
-    await edit(cass.chat, { a: 'public\n', '.env': 'TOKEN=hidden\n' });
+    const cass = await startCass({ git: true, files: { '.npmrc': '_authToken=hidden\n' } });
+    await edit(cass.chat, { a: 'public\n', '.env': 'TOKEN=hidden\n', '.npmrc': '' });
     cass.model.reply('```\nAdd a\n```');
-    expect(await cass.call('changes.suggestMessage', { chat: cass.chat.id, paths: ['a', '.env'] })).toBe(
-      'Add a',
-    );
+    expect(
+      await cass.call('changes.suggestMessage', { chat: cass.chat.id, paths: ['a', '.env', '.npmrc'] }),
+    ).toBe('Add a');
     const { messages, tools } = cass.model.requests[0];
     expect([messages[0].text.includes('+public'), messages[0].text.includes('hidden'), tools]).toEqual([
       true,

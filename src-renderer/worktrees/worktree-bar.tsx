@@ -2,16 +2,12 @@ import { GitBranch, GitMerge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { WorktreeStatus } from '#shared/contract/worktrees.ts';
 import { count } from '#shared/words.ts';
+import type { PaneProps } from '../app/props.ts';
 import { focusComposer, newChat, openChat, perform } from '../app/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Banner, Button, ConfirmDialog, toast, toastError } from '../ui/index.ts';
 
-interface BarProps {
-  chat: string;
-  project: string;
-}
-
-export function WorktreeBar({ chat, project }: BarProps): ReactNode {
+export function WorktreeBar({ chat, project }: PaneProps): ReactNode {
   const view = useChat(chat, ({ saved, records, worktree }) => ({
     isBlank: !saved && records.length === 0,
     hasWorktree: worktree !== undefined,
@@ -50,7 +46,7 @@ export function WorktreeBar({ chat, project }: BarProps): ReactNode {
   return status?.available && view?.isBlank ? <Offer chat={chat} project={project} /> : null;
 }
 
-function Offer({ chat, project }: BarProps): ReactNode {
+function Offer({ chat, project }: PaneProps): ReactNode {
   const create = useAction('worktree.create');
   const start = (): void =>
     create.mutate(
@@ -67,7 +63,7 @@ function Offer({ chat, project }: BarProps): ReactNode {
   );
 }
 
-type ActiveProps = BarProps & { status: Extract<WorktreeStatus, { state: 'active' }> };
+type ActiveProps = PaneProps & { status: Extract<WorktreeStatus, { state: 'active' }> };
 
 function ActiveBar({ chat, project, status }: ActiveProps): ReactNode {
   const { branch, path, unmerged, pendingSetup } = status;
