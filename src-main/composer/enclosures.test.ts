@@ -22,17 +22,20 @@ test('mentions attach each file once, whatever punctuation follows, and other @ 
 });
 
 test('a mention never sends a secret or an outside file, through a link either', async () => {
-  const cass = await startCass({ files: { '.env': 'TOKEN=1', 'data.bin': '\0\0\0' } });
+  const cass = await startCass({
+    files: { '.env': 'TOKEN=1', 'data.bin': '\0\0\0', '.npmrc': '//r.example/:_authToken=abc123' },
+  });
   writeFileSync(join(cass.outside, 'notes'), 'private');
   symlinkSync(join(cass.root, '.env'), join(cass.root, 'harmless'));
   symlinkSync(cass.outside, join(cass.root, 'link'));
 
-  const { attachments, leftOut } = await mentions(cass, '@harmless @link/notes @data.bin');
+  const { attachments, leftOut } = await mentions(cass, '@harmless @link/notes @data.bin @.npmrc');
   expect(attachments).toEqual([]);
   expect(leftOut).toEqual([
     expect.stringMatching(/^harmless .*secrets/),
     expect.stringMatching(/^link\/notes .*outside the project/),
     expect.stringMatching(/^data.bin .*neither text/),
+    expect.stringMatching(/^.npmrc .*secrets/),
   ]);
 });
 

@@ -5,7 +5,7 @@ import { mentionsIn } from '#shared/mentions.ts';
 import type { Engine } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
-import { isSecret } from '../permissions/secrets.ts';
+import { holdsToken, isSecret } from '../permissions/secrets.ts';
 import { redactKeys } from '../settings/keys.ts';
 import { isImage, storeImage } from '../vision/images.ts';
 import { readWhole, statPath } from '../workspace/files.ts';
@@ -88,7 +88,7 @@ async function enclosePath({ engine, root }: Project, name: string, path: string
 }
 
 function refuseSecret(name: string, path: string): void {
-  if (!isSecret(path)) return;
+  if (!isSecret(path) && !holdsToken(path)) return;
   throw new UserError(
     `${name} was not attached: it may hold secrets. Paste the lines that you want to share.`,
   );

@@ -6,6 +6,7 @@ import { sendMessage } from '../agent/turn.ts';
 import { trackChanges } from '../changes/checkpoints.ts';
 import type { Chat } from '../chats/chat.ts';
 import { chatsOf } from '../chats/open-chats.ts';
+import { clip } from '../core/clip.ts';
 import type { Engine } from '../core/engine.ts';
 import { projectAt } from '../core/project.ts';
 import { runChatCommand } from '../permissions/chat-command.ts';
@@ -15,6 +16,7 @@ import type { Task } from './task-store.ts';
 const LONGEST_COMMAND_MS = 60 * 60_000;
 /** An approval is awaited for three of the task's intervals, and no longer than this. */
 const LONGEST_WAIT_MS = 30 * 60_000;
+const LAST_ANSWER_KEPT = 4000;
 
 export type Ending = Pick<TaskRun, 'status' | 'output'>;
 export type Progress = (patch: Partial<Ending>) => void;
@@ -91,6 +93,7 @@ async function runPrompt(chat: Chat, { text, schedule }: Task, progress: Progres
     progress({ status: blocked ? 'blocked' : 'running' });
   });
 
+  forgetEarlierRuns(chat);
   const briefing =
     'The next message was scheduled earlier, and is due now. If it asks for a reminder, give it.';
   chat.append({
@@ -106,4 +109,12 @@ async function runPrompt(chat: Chat, { text, schedule }: Task, progress: Progres
     status: outcome,
     output: lastOf(chat.branch, outcome === 'done' ? 'assistant' : 'notice')?.text ?? '',
   };
+}
+
+/** Only the last answer carries over, so that each run costs about what the first did. */
+function forgetEarlierRuns(chat: Chat): void {
+  const answer = lastOf(chat.branch, 'assistant');
+  if (!answer) return;
+  const summary = `The last run of this task ended with:\n${clip(answer.text, LAST_ANSWER_KEPT)}`;
+  chat.append({ type: 'compaction', summary, digest: summary, firstKept: null });
 }

@@ -175,3 +175,14 @@ test("a run that another process left open is closed by Stop, by /tasks, or by t
   await runWith(cass, 'done');
   expect(tasks(cass)[0].runs.map(({ status }) => status)).toEqual(['done', 'stopped', 'stopped', 'stopped']);
 });
+
+test('a recurring prompt gets its last answer, and does not grow with each run', async () => {
+  const cass = await schedule('every 1h prompt report');
+  for (const number of [1, 2, 3]) {
+    cass.model.reply(`Report ${number}`);
+    await makeDue(cass);
+    await cass.until(() => tasks(cass)[0].runs[0]?.output === `Report ${number}`);
+  }
+  const last = JSON.stringify(cass.model.requests[2].messages);
+  expect([last.includes('Report 1'), last.includes('Report 2')]).toEqual([false, true]);
+});

@@ -76,7 +76,7 @@ async function checkModels(project: Project, scope: Scope, findings: Finding[]):
   findings.push(
     {
       level: 'ok',
-      text: `${provider.name} at ${provider.baseUrl}: ${describeKey(keySourceOf(engine, provider))}`,
+      text: `${provider.name} at ${provider.baseUrl.replace(/\?.*/, '?…')}: ${describeKey(keySourceOf(engine, provider))}`,
     },
     { level: 'ok', text: `Model ${info.ref}${from}, with a window of ${count(info.contextWindow, 'token')}` },
   );

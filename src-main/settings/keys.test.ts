@@ -6,6 +6,7 @@ import { startCass } from '#testing/cass.ts';
 import { writeFiles } from '#testing/scratch.ts';
 import { readHome, received, startServer, startUnconfigured, writeHome } from '#testing/settings.ts';
 import { adoptLoginEnvironment } from '../workspace/processes/environment.ts';
+import { checkSetup } from './check.ts';
 import { providerKeyNames, redactKeys } from './keys.ts';
 import { resolveModel } from './models.ts';
 
@@ -195,3 +196,19 @@ test.each(['test-key', 'sk-no-key-required', 'your_api_key_here', 'dummy-key', '
     expect(redactKeys(engine, `key = '${key}'`)).toBe(`key = '${key}'`);
   },
 );
+
+test('the ChatGPT sign-in is hidden like a key', async () => {
+  const server = await startServer();
+  const cass = await startUnconfigured({ env: { CASS_PROVIDER_URLS: `chatgpt-codex=${server.url}` } });
+  writeFiles(cass.userHome, { '.codex/auth.json': '{"tokens": {"access_token": "made.up.signature"}}' });
+  await resolveModel(cass.project, 'chatgpt-codex:gpt');
+  expect(redactKeys(cass.engine, 'Bearer made.up.signature')).toBe('Bearer [key hidden]');
+});
+
+test("`cass check` does not print a key in an address's query", async () => {
+  const server = await startServer();
+  const cass = await startUnconfigured({ home: { 'providers.json': mine(`${server.url}?key=${KEY}`) } });
+  const report = JSON.stringify(await checkSetup(cass.project));
+  expect(report).toContain(server.url);
+  expect(report).not.toContain(KEY);
+});

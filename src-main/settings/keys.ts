@@ -83,7 +83,11 @@ export async function endpointOf(engine: Engine, provider: Provider, typedKey?: 
     throw new UserError(`CASS_PROVIDER_URLS leaves ${name} out. Add it there, or unset the variable.`);
   const endpoint = { id, name, protocol, baseUrl };
   if (provider.codex) {
-    return { ...endpoint, codexHome: codexHome(engine.env) };
+    const home = codexHome(engine.env);
+    // A missing or expired sign-in is reported by the request, which reads the file afresh.
+    const signIn = await readCodexSignIn(home).catch(() => undefined);
+    if (signIn) keysMetOf(engine).add(signIn.token);
+    return { ...endpoint, codexHome: home };
   }
   const apiKey = typedKey ?? (await readKey(engine, provider));
   if (!apiKey && provider.needsKey) throw missingKeyError(provider);
