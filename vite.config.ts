@@ -13,8 +13,6 @@ const external = ['electron', ...Object.keys(manifest.dependencies)];
 export const main: UserConfig = {
   root,
   plugins: [nodePaths()],
-  // Bundled CommonJS packages still read these.
-  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   ssr: { noExternal: true, external },
   build: {
     ssr: true,
@@ -23,8 +21,14 @@ export const main: UserConfig = {
     outDir: 'dist/main',
     rolldownOptions: {
       input: { cli: 'src-main/hosts/cli/main.ts', electron: 'src-main/hosts/electron/main.ts' },
-      // Flat, so that every module finds the package two folders up.
-      output: { chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false } },
+      output: {
+        // Importing one of Node's modules from an ES module loads all that it could export, `fetch` included.
+        format: 'cjs',
+        // Flat, so that every module finds the package two folders up.
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name]-[hash].cjs',
+        comments: { jsdoc: false },
+      },
       checks: { eval: false, ineffectiveDynamicImport: false, pluginTimings: false },
     },
   },

@@ -79,7 +79,7 @@ async function measureTask(stage: Stage, agent: Agent): Promise<Figures> {
     readStep(agent, index),
     { call: agent.edit(sourcePath(index), firstLine(`old_${index}_`), firstLine(`new_${index}_`)) },
     { call: agent.grep(`new_${index}_`), gives: `file${index}.js` },
-    { call: agent.shell(`echo $((${index} + 7000))`), gives: `${index + 7000}` },
+    { call: agent.shell(`echo ran_${index}_`), gives: `ran_${index}_` },
   ]);
   const { requests, ...timings } = await runSteps(stage, agent, steps);
   for (const index of ROUNDS) {

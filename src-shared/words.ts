@@ -1,5 +1,6 @@
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // The first formatted number loads locale data, which takes 10 ms.
+  return `${amount < 1000 ? amount : amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
 
 /** The start of `text` on one line. */

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import type { ModelInfo } from '#shared/models.ts';
+import { nodeFetcher, type Fetcher } from '../src-main/core/http.ts';
 import { connectModel } from '../src-main/providers/connect.ts';
 import type { Message, Model, ModelReply, ModelRequest, StreamEvent } from '../src-main/providers/model.ts';
 import type { Endpoint, Protocol } from '../src-main/providers/presets.ts';
@@ -22,7 +23,7 @@ interface ConnectionOptions {
   info?: Partial<ModelInfo>;
   stallMs?: number;
   /** Stands between the model and the server. */
-  fetcher?: typeof fetch;
+  fetcher?: Fetcher;
 }
 
 interface ScriptedConnection {
@@ -39,7 +40,7 @@ interface ScriptedConnection {
 /** A real connection to a scripted server, without an engine. */
 export async function connectScripted(
   protocol: Protocol,
-  { stallMs, fetcher = fetch, ...options }: ConnectionOptions = {},
+  { stallMs, fetcher = nodeFetcher, ...options }: ConnectionOptions = {},
 ): Promise<ScriptedConnection> {
   const server = await startScriptedModel({ protocol });
   onTestFinished(() => server.close());

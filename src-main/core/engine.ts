@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { EngineEvent, RequestName } from '#shared/contract/index.ts';
 import type { AccessMode } from '#shared/options.ts';
 import { Blobs } from './blobs.ts';
+import type { Fetcher } from './http.ts';
 import { Owner } from './owner.ts';
 
 /** The command-line options that the engine obeys. They beat the environment and every file. */
@@ -31,6 +32,8 @@ export interface EngineOptions {
   interactive: boolean;
   /** The host's own, so that its proxy settings apply. */
   fetch: typeof fetch;
+  /** For requests to models, where the host has a quicker way than `fetch`. */
+  modelFetch?: Fetcher;
 }
 
 /** The root owner. It knows no host: hosts listen to it and call into it. */
@@ -41,6 +44,7 @@ export class Engine extends Owner {
   readonly flags: Flags;
   readonly interactive: boolean;
   readonly fetch: typeof fetch;
+  readonly modelFetch: Fetcher;
   readonly blobs: Blobs;
   readonly #listeners = new Set<(event: EngineEvent) => void>();
 
@@ -52,6 +56,7 @@ export class Engine extends Owner {
     this.flags = options.flags;
     this.interactive = options.interactive;
     this.fetch = options.fetch;
+    this.modelFetch = options.modelFetch ?? options.fetch;
     this.blobs = new Blobs(join(options.home, 'blobs'));
   }
 

@@ -12,7 +12,7 @@ export function cassHome(): string {
 }
 
 export function createEngine(
-  options: Pick<EngineOptions, 'flags' | 'interactive' | 'fetch'> & { home?: string },
+  options: Pick<EngineOptions, 'flags' | 'interactive' | 'fetch' | 'modelFetch'> & { home?: string },
 ): Engine {
   return new Engine({ home: cassHome(), docs: join(PACKAGE_ROOT, 'docs'), env: process.env, ...options });
 }

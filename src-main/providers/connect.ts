@@ -1,5 +1,6 @@
 import type { ModelInfo } from '#shared/models.ts';
 import type { Usage } from '#shared/records/index.ts';
+import type { Fetcher } from '../core/http.ts';
 import { newId } from '../core/ids.ts';
 import { protocolOf } from './catalogue.ts';
 import { Concessions } from './concessions.ts';
@@ -34,7 +35,7 @@ interface Link {
 export function connectModel(
   provider: Endpoint,
   info: ModelInfo,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   { stallMs, firstDelayMs }: Patience = {},
 ): Model {
   let linking: Promise<Link> | undefined;
@@ -58,7 +59,7 @@ export function connectModel(
     const draft = new Draft(onEvent);
     try {
       const http = { path: wire.path, body, headers, stallMs };
-      await exchange(endpoint, fetcher, http, signal, (response) => wire.read(response, draft));
+      await exchange(endpoint, fetcher, http, signal, (bytes) => wire.read(bytes, draft));
       return replyOf(draft, request, outgoing, wire);
     } catch (error) {
       if (draft.usage) request.onLostUsage?.(priced(draft.usage, info));

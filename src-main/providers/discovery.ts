@@ -1,6 +1,7 @@
 import type { ModelInfo as AnthropicModel } from '@anthropic-ai/sdk/resources/models';
 import type { ModelFacts } from '#shared/models.ts';
 import { EFFORTS, type Effort } from '#shared/options.ts';
+import type { Fetcher } from '../core/http.ts';
 import { defaultFirst } from './catalogue.ts';
 import { ModelError } from './model.ts';
 import { listOllamaModels } from './ollama-models.ts';
@@ -41,7 +42,7 @@ interface Listed {
 /** The models that can chat, with what the server says of each. Rejects with a `ModelError`. */
 export async function listModels(
   endpoint: Endpoint,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   signal: AbortSignal,
 ): Promise<ModelFacts[]> {
   if (endpoint.protocol === 'ollama') return listOllamaModels(endpoint, fetcher, signal);

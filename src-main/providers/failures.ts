@@ -1,4 +1,5 @@
 import { hasCode, messageOf, UserError } from '../core/errors.ts';
+import type { ResponseHeaders } from '../core/http.ts';
 import { CODEX_LOGIN } from './codex.ts';
 import { isObject, parseJson } from './json.ts';
 import { ModelError, type ModelFailure } from './model.ts';
@@ -21,13 +22,12 @@ export class Refusal extends Error {
   constructor(
     readonly body: unknown,
     readonly status?: number,
-    readonly headers?: Headers,
+    readonly headers?: ResponseHeaders,
   ) {
     super(reasonIn(body));
   }
 
-  static async of(response: Response): Promise<Refusal> {
-    const text = await response.text().catch(() => '');
+  static of(text: string, response: { status: number; headers: ResponseHeaders }): Refusal {
     const page = /^\s*</.test(text) ? (/<title>([^<]*)/i.exec(text)?.[1] ?? '') : text;
     return new Refusal(parseJson(text) ?? page, response.status, response.headers);
   }
@@ -76,7 +76,7 @@ function statusIn(whole: string): number {
 
 function classify(refusal: Refusal, status: number, whole: string, endpoint: Endpoint): ModelFailure {
   const { headers, message } = refusal;
-  if (status === 402) return headers?.has('retry-after') ? 'passing' : 'quota';
+  if (status === 402) return headers?.get('retry-after') ? 'passing' : 'quota';
   if (QUOTA.test(whole)) return 'quota';
   if (status === 401 || (status !== 429 && BAD_KEY.test(whole))) return 'auth';
   if (status === 413 || (status !== 429 && OVERFLOW.test(whole))) return 'overflow';
@@ -113,7 +113,7 @@ function keyAdvice({ id, codexHome }: Endpoint): string {
   return 'Set a working key with /login or `cass login`.';
 }
 
-function askedDelay(headers: Headers | undefined, whole: string): number | undefined {
+function askedDelay(headers: ResponseHeaders | undefined, whole: string): number | undefined {
   const after = headers?.get('retry-after') ?? '';
   const delay = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
@@ -137,7 +137,11 @@ function explainNetwork(error: unknown, endpoint: Endpoint, quote: (text: string
       'refused',
       `Take the password out of the base URL ${address}, and set it as a key.`,
     );
-  if (/redirect|certificate|ERR_CERT|invalid url|scheme|bad port|UNSAFE_PORT|wrong version/i.test(reason))
+  if (
+    /redirect|certificate|ERR_CERT|invalid url|scheme|protocol .* not supported|bad port|UNSAFE_PORT|wrong version/i.test(
+      reason,
+    )
+  )
     return new ModelError('refused', `Cannot use ${address}: ${reason}. Check the base URL of ${name}.`);
   return new ModelError('passing', `The connection to ${name} failed: ${reason}.`);
 }

@@ -1,5 +1,6 @@
 import type { ModelFacts } from '#shared/models.ts';
 import type { Effort } from '#shared/options.ts';
+import type { Fetcher } from '../core/http.ts';
 import { ModelError } from './model.ts';
 import type { Endpoint } from './presets.ts';
 import { exchange, fetchJson } from './transport.ts';
@@ -22,7 +23,7 @@ interface PullProgress {
 /** The installed models that can chat. */
 export async function listOllamaModels(
   endpoint: Endpoint,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   signal: AbortSignal,
 ): Promise<ModelFacts[]> {
   type Tags = { models?: { name: string; size?: number }[] | null };
@@ -56,15 +57,15 @@ function factsOf(id: string, { capabilities, model_info: info = {} }: Details): 
 
 export async function pullOllamaModel(
   endpoint: Endpoint,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   name: string,
   signal: AbortSignal,
   onProgress: (progress: PullProgress) => void,
 ): Promise<void> {
   const { linesOf } = await import('./protocols/ollama.ts');
-  await exchange(endpoint, fetcher, { path: 'api/pull', body: { model: name } }, signal, async (response) => {
+  await exchange(endpoint, fetcher, { path: 'api/pull', body: { model: name } }, signal, async (body) => {
     let last = '';
-    for await (const { status, completed, total } of linesOf<PullProgress>(response)) {
+    for await (const { status, completed, total } of linesOf<PullProgress>(body)) {
       last = status;
       onProgress({ status, completed, total });
     }

@@ -1,3 +1,6 @@
+import { addAbortSignal, type Readable } from 'node:stream';
+import { json, text } from 'node:stream/consumers';
+import { readableOf, type Fetcher, type ResponseHeaders } from '../core/http.ts';
 import { readCodexSignIn } from './codex.ts';
 import { declined, explain, Refusal, WEB_PAGE } from './failures.ts';
 import { wellFormedJson } from './json.ts';
@@ -8,6 +11,9 @@ import type { Endpoint } from './presets.ts';
 const STALL_MS = 290_000;
 const LINGER_MS = 500;
 const ANTHROPIC_VERSION = '2026-10-21';
+
+/** A response's body, as it arrives. */
+export type Bytes = AsyncIterable<Uint8Array>;
 
 export interface HttpRequest {
   /** Follows the base URL. Starting with `../`, it replaces the base's last part. */
@@ -26,10 +32,10 @@ export interface HttpRequest {
  */
 export async function exchange<Result>(
   endpoint: Endpoint,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   request: HttpRequest,
   signal: AbortSignal,
-  read: (response: Response) => Promise<Result>,
+  read: (body: Bytes, headers: ResponseHeaders) => Promise<Result>,
 ): Promise<Result> {
   const { secret, headers } = await credentialsOf(endpoint, request.keyHeader);
   signal.throwIfAborted();
@@ -44,7 +50,7 @@ export async function exchange<Result>(
   signal.addEventListener('abort', cancel);
   try {
     const posts = request.body !== undefined;
-    const raw = await fetcher(urlOf(endpoint, request.path), {
+    const response = await fetcher(urlOf(endpoint, request.path), {
       method: posts ? 'POST' : 'GET',
       headers: { ...(posts && { 'content-type': 'application/json' }), ...headers, ...request.headers },
       body: posts ? wellFormedJson(request.body) : undefined,
@@ -52,10 +58,10 @@ export async function exchange<Result>(
       redirect: 'error',
       signal: controller.signal,
     });
-    const response = watched(raw, controller.signal, () => watchdog.refresh());
-    if (!response.ok) throw await Refusal.of(response);
+    const body = watched(readableOf(response.body), controller.signal, () => watchdog.refresh());
+    if (response.status >= 300) throw Refusal.of(await text(body).catch(() => ''), response);
 
-    const result = await read(response);
+    const result = await read(body, response.headers);
     // The SDKs end an aborted stream as if it were whole.
     controller.signal.throwIfAborted();
     return result;
@@ -70,37 +76,30 @@ export async function exchange<Result>(
 
 export function fetchJson<Body>(
   endpoint: Endpoint,
-  fetcher: typeof fetch,
+  fetcher: Fetcher,
   request: HttpRequest,
   signal: AbortSignal,
 ): Promise<Body> {
-  const read = (response: Response): Promise<Body> => {
-    if (response.headers.get('content-type')?.includes('html')) throw declined(WEB_PAGE);
-    return response.json() as Promise<Body>;
+  const read = (body: Bytes, headers: ResponseHeaders): Promise<Body> => {
+    if (headers.get('content-type')?.includes('html')) throw declined(WEB_PAGE);
+    return json(body) as Promise<Body>;
   };
   return exchange(endpoint, fetcher, { stallMs: 20_000, ...request }, signal, read);
 }
 
-function watched(response: Response, signal: AbortSignal, onBytes: () => void): Response {
-  if (!response.body) return response;
-  const reader = response.body.getReader();
-  const hangUp = (): void => void reader.cancel().catch(() => {});
+async function* watched(body: Readable, signal: AbortSignal, onBytes: () => void): Bytes {
   // Node's fetch stops obeying the signal once its own request object has been collected.
-  signal.addEventListener('abort', hangUp);
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const chunk = (await reader.read()).value;
+  addAbortSignal(signal, body).on('error', () => {});
+  try {
+    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
       onBytes();
-      if (chunk) controller.enqueue(chunk);
-      else controller.close();
-    },
+      yield chunk as Uint8Array;
+    }
+  } finally {
     // The body's end often comes just after the last event, and to hang up first would cost the next step a handshake.
-    cancel() {
-      setTimeout(hangUp, LINGER_MS).unref();
-      reader.read().then(hangUp, hangUp);
-    },
-  });
-  return new Response(body, { status: response.status, headers: response.headers });
+    if (!body.destroyed) setTimeout(() => body.destroy(), LINGER_MS).unref();
+    body.resume();
+  }
 }
 
 /** Takes a base URL as people paste it: with a final slash, or with the request's own path on the end. */

@@ -92,7 +92,7 @@ export async function testDraft(engine: Engine, draft: ProviderDraft): Promise<v
     cacheKey: 'setup',
   };
   try {
-    await connectModel(endpoint, info, engine.fetch).reply(
+    await connectModel(endpoint, info, engine.modelFetch).reply(
       { ...request, messages: [{ role: 'user', text: 'Say OK.' }] },
       stop.signal,
       (event) => stop.abort(event.type === 'retry' ? new UserError(event.reason) : 'answered'),

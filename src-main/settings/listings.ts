@@ -91,7 +91,7 @@ export async function askForModels(
 ): Promise<ModelFacts[]> {
   const signal = AbortSignal.timeout(timeoutMs);
   try {
-    return await listModels(endpoint, engine.fetch, signal);
+    return await listModels(endpoint, engine.modelFetch, signal);
   } catch (error) {
     if (!signal.aborted) throw error;
     throw new UserError(

@@ -124,7 +124,7 @@ async function connectChoice(engine: Engine, choice: Choice, contextWindow?: num
   const settings = JSON.stringify([endpoint, info]);
   const known = connections.get(info.ref);
   if (known?.settings === settings) return known.model;
-  const model = connectModel(endpoint, info, engine.fetch);
+  const model = connectModel(endpoint, info, engine.modelFetch);
   connections.set(info.ref, { settings, model });
   return model;
 }

@@ -46,7 +46,7 @@ export async function pullModel(
   engine.invalidate('ollama.pulls');
   let reportedAt = 0;
   try {
-    await pullOllamaModel(endpoint, engine.fetch, name, pull.stop.signal, (progress) => {
+    await pullOllamaModel(endpoint, engine.modelFetch, name, pull.stop.signal, (progress) => {
       const isSameStage = progress.status === pull.progress.status;
       pull.progress = { name, ...progress };
       if (isSameStage && Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;

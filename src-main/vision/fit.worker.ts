@@ -18,13 +18,12 @@ const MOST_PIXELS = 250_000_000;
 // The WebAssembly build of libvips: the native one clashes with Electron's own GLib on Linux.
 // It finds its own files beside itself, so it is loaded where it is installed.
 const loadVips = createRequire(import.meta.url)('wasm-vips') as typeof Vips;
-const vips = await loadVips({
+const loading = loadVips({
   dynamicLibraries: [],
   preRun: (module) => void (module.ENV.VIPS_WARNING = 'silent'),
 });
-vips.concurrency(1);
 
-function fit({ bytes, mime }: FitRequest): FitResult {
+function fit(vips: typeof Vips, { bytes, mime }: FitRequest): FitResult {
   const original = vips.Image.newFromBuffer(bytes, '', { access: 'sequential', fail_on: 'truncated' });
   const { width, height } = original;
   if (width * height > MOST_PIXELS)
@@ -51,12 +50,15 @@ function fit({ bytes, mime }: FitRequest): FitResult {
   }
 }
 
-function attempt(request: FitRequest): FitResult {
+function attempt(vips: typeof Vips, request: FitRequest): FitResult {
   try {
-    return fit(request);
+    return fit(vips, request);
   } catch {
     return { problem: 'is damaged or incomplete. Save it again.' };
   }
 }
 
-parentPort?.postMessage(attempt(workerData as FitRequest));
+void loading.then((vips) => {
+  vips.concurrency(1);
+  parentPort?.postMessage(attempt(vips, workerData as FitRequest));
+});

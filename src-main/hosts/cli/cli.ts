@@ -5,7 +5,7 @@ import { createEngine, version } from '../installation.ts';
 import { closeInTime } from '../lifetime.ts';
 import { traceOf } from '../log.ts';
 import { HELP } from './help.ts';
-import { proxiedFetch } from './proxy.ts';
+import { networkOf } from './proxy.ts';
 import { runPrompt } from './run.ts';
 import { flushOutput, printAnswer, printProgress } from './terminal.ts';
 
@@ -31,7 +31,7 @@ async function dispatch(invocation: Invocation, args: string[]): Promise<number>
     interactive: boolean,
     use: (engine: Engine) => Promise<number>,
   ): Promise<number> => {
-    const engine = createEngine({ flags, interactive, fetch: proxiedFetch(process.env) });
+    const engine = createEngine({ flags, interactive, ...networkOf(process.env) });
     try {
       return await use(engine);
     } finally {

@@ -1,13 +1,14 @@
+import type { EngineOptions } from '../../core/engine.ts';
 import { UserError } from '../../core/errors.ts';
+import { nodeFetcher } from '../../core/http.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
-/** Node's own `fetch` ignores `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`. A local model is never proxied. */
-export function proxiedFetch(env: NodeJS.ProcessEnv): typeof fetch {
+/** Node ignores `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`. A local model is never proxied. */
+export function networkOf(env: NodeJS.ProcessEnv): Pick<EngineOptions, 'fetch' | 'modelFetch'> {
   const [httpProxy, httpsProxy] = [env.http_proxy || env.HTTP_PROXY, env.https_proxy || env.HTTPS_PROXY].map(
     (proxy = '') => (!proxy || proxy.includes('://') ? proxy : `http://${proxy}`),
   );
-  if (!httpProxy && !httpsProxy) return fetch;
 
   async function connect(): Promise<typeof fetch> {
     const { EnvHttpProxyAgent, fetch: undiciFetch } = await import('undici');
@@ -24,8 +25,13 @@ export function proxiedFetch(env: NodeJS.ProcessEnv): typeof fetch {
   }
 
   let connecting: Promise<typeof fetch> | undefined;
-  return async (input, init) => {
-    const { hostname } = new URL(input instanceof Request ? input.url : input);
-    return (LOOPBACK.includes(hostname) ? fetch : await (connecting ??= connect()))(input, init);
+  const proxyFor = (url: string | URL): Promise<typeof fetch> | undefined =>
+    (httpProxy || httpsProxy) && !LOOPBACK.includes(new URL(url).hostname)
+      ? (connecting ??= connect())
+      : undefined;
+  return {
+    fetch: async (input, init) =>
+      ((await proxyFor(input instanceof Request ? input.url : input)) ?? fetch)(input, init),
+    modelFetch: async (url, init) => ((await proxyFor(url)) ?? nodeFetcher)(url, init),
   };
 }

@@ -21,10 +21,12 @@ const QUOTED_MESSAGE = /^"\$\(cat <<'(\w+)'\n((?:(?!\1).*\n)*)\1\n *\)"$/;
 // Otherwise V8 spends up to 500 ms optimising the grammar's lexer, and the process cannot exit meanwhile. This
 // holds for the whole process, whose other WebAssembly (images, HTTP) runs too briefly to gain from optimising.
 setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
-await Parser.init({ locateFile: () => runtimePath });
-const parser = new Parser().setLanguage(await Language.load(bashPath));
+const loading = Parser.init({ locateFile: () => runtimePath }).then(async () =>
+  new Parser().setLanguage(await Language.load(bashPath)),
+);
 
-export function parseWithGrammar(line: string): Script {
+export async function parseWithGrammar(line: string): Promise<Script> {
+  const parser = await loading;
   const script: Script = { commands: [], redirects: [], understood: true, simple: true };
   let reports = 0;
   const tree = parser.parse(line, null, { progressCallback: () => ++reports > MAX_PROGRESS_REPORTS });

@@ -59,7 +59,7 @@ export const wire: Wire = {
     };
   },
 
-  async read(response, draft) {
+  async read(body, draft) {
     const blocks: Block[] = [];
     const usage: Partial<MessageDeltaUsage> = {};
     const count = (reported?: Partial<MessageDeltaUsage>): void => {
@@ -67,7 +67,7 @@ export const wire: Wire = {
       Object.assign(usage, Object.fromEntries(Object.entries(reported).filter(([, amount]) => amount)));
       draft.usage = usageOf(usage);
     };
-    await readEvents<RawMessageStreamEvent | Message>(response, Stream.rawEvents.bind(Stream), (event) => {
+    await readEvents<RawMessageStreamEvent | Message>(body, Stream.rawEvents.bind(Stream), (event) => {
       if (event.type === 'message_start') count(event.message.usage);
       else if (event.type === 'content_block_start') blocks.push(startBlock(event.content_block, draft));
       else if (event.type === 'content_block_delta') extendBlock(blocks.at(-1), event.delta, draft);

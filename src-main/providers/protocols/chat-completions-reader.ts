@@ -5,6 +5,7 @@ import type { Draft, DraftCall } from '../draft.ts';
 import { declined, Refusal } from '../failures.ts';
 import { isObject, parseJson, type JsonObject } from '../json.ts';
 import { ThinkTags } from '../think-tags.ts';
+import type { Bytes } from '../transport.ts';
 import { readEvents } from './events.ts';
 
 /** How a reply's reasoning came, and so how it goes back. */
@@ -41,9 +42,9 @@ interface Chunk {
   x_groq?: { usage?: ReportedUsage; error?: unknown };
 }
 
-export async function readCompletion(response: Response, draft: Draft): Promise<void> {
+export async function readCompletion(body: Bytes, draft: Draft): Promise<void> {
   const reader = new CompletionReader(draft);
-  reader.end(await readEvents<Chunk>(response, decodeEvents, (chunk) => reader.take(chunk)));
+  reader.end(await readEvents<Chunk>(body, decodeEvents, (chunk) => reader.take(chunk)));
 }
 
 class CompletionReader {

@@ -1,7 +1,8 @@
 import { declined, Refusal, WEB_PAGE } from '../failures.ts';
 import { isObject, parseJson } from '../json.ts';
+import type { Bytes } from '../transport.ts';
 
-/** An SDK's decoder of server-sent events. */
+/** An SDK's decoder of server-sent events. Of a response, it only iterates the body. */
 type Decoder = (
   response: Response,
   controller: AbortController,
@@ -12,7 +13,7 @@ type Decoder = (
  * so the content type is not asked. Resolves with whether the body itself showed that it was whole.
  */
 export async function readEvents<Event>(
-  response: Response,
+  bytes: Bytes,
   decode: Decoder,
   take: (event: Event) => void,
 ): Promise<boolean> {
@@ -22,9 +23,15 @@ export async function readEvents<Event>(
     take(body as Event);
   };
 
-  let copy: Response | undefined = response.clone();
+  let copy: Uint8Array[] | undefined = [];
+  async function* copied(): Bytes {
+    for await (const chunk of bytes) {
+      copy?.push(chunk);
+      yield chunk;
+    }
+  }
+  const response = { body: copied() } as unknown as Response;
   for await (const { event, data } of decode(response, new AbortController())) {
-    copy?.body?.cancel().catch(() => {});
     copy = undefined;
     if (event === 'error') throw new Refusal(parseJson(data) ?? data);
     if (data.trim() === '[DONE]') return true;
@@ -32,7 +39,7 @@ export async function readEvents<Event>(
     if (/^\s*\{/.test(data)) takeUnlessError(parseJson(data));
   }
 
-  const text = (await copy?.text())?.trim();
+  const text = copy && Buffer.concat(copy).toString().trim();
   if (text?.startsWith('<')) throw declined(WEB_PAGE);
   if (!text?.startsWith('{')) return false;
   takeUnlessError(parseJson(text));

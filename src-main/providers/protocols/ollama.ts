@@ -1,7 +1,9 @@
+import { Readable } from 'node:stream';
 import { Stream } from 'openai/core/streaming';
 import { Refusal } from '../failures.ts';
 import { withImagesAfterResults, type Outgoing, type OutgoingMessage } from '../outgoing.ts';
 import { ThinkTags } from '../think-tags.ts';
+import type { Bytes } from '../transport.ts';
 import type { Wire } from './wire.ts';
 
 interface Line {
@@ -37,9 +39,9 @@ export const wire: Wire = {
     };
   },
 
-  async read(response, draft) {
+  async read(body, draft) {
     const tags = new ThinkTags((type, text) => draft.add(type, text));
-    for await (const { message, ...line } of linesOf<Line>(response)) {
+    for await (const { message, ...line } of linesOf<Line>(body)) {
       draft.add('reasoning', message?.thinking);
       tags.push(message?.content ?? '');
       for (const { id, function: call } of message?.tool_calls ?? [])
@@ -58,10 +60,9 @@ export const wire: Wire = {
 };
 
 /** Ollama streams a JSON object a line, and reports a late failure as one more line. */
-export async function* linesOf<Item extends object>({ body }: Response): AsyncGenerator<Item> {
-  if (!body) return;
+export async function* linesOf<Item extends object>(body: Bytes): AsyncGenerator<Item> {
   for await (const line of Stream.fromReadableStream<Item & { error?: unknown }>(
-    body,
+    Readable.toWeb(Readable.from(body)) as ReadableStream,
     new AbortController(),
   )) {
     if (line.error) throw new Refusal(line);

@@ -44,7 +44,7 @@ export const wire: Wire = {
     };
   },
 
-  async read(response, draft) {
+  async read(body, draft) {
     const items: Item[] = [];
     const calls = new Map<number, DraftCall>();
     const callAt = (index: number, { call_id, name }: ResponseFunctionToolCall): DraftCall => {
@@ -67,7 +67,7 @@ export const wire: Wire = {
       finish(reply, draft);
     };
 
-    await readEvents<ResponseStreamEvent | Reply>(response, decodeEvents, (event) => {
+    await readEvents<ResponseStreamEvent | Reply>(body, decodeEvents, (event) => {
       if (!('type' in event)) {
         if (event.output) end(event);
       } else if (event.type === 'response.output_text.delta' || event.type === 'response.refusal.delta')

@@ -1,5 +1,6 @@
 import type { Draft } from '../draft.ts';
 import type { Outgoing } from '../outgoing.ts';
+import type { Bytes } from '../transport.ts';
 
 /** One protocol: how a request is written, and how its reply is read. */
 export interface Wire {
@@ -13,5 +14,5 @@ export interface Wire {
   /** The messages come last, so that each body starts with the bytes of the one before. */
   body(request: Outgoing): object;
   headers?(request: Outgoing): Record<string, string>;
-  read(response: Response, draft: Draft): Promise<void>;
+  read(body: Bytes, draft: Draft): Promise<void>;
 }
