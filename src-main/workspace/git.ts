@@ -34,6 +34,8 @@ const PROGRAMS: [key: RegExp, value: string][] = [
   [/^merge\..*\.driver$/, 'git merge-file %A %O %B'],
   [/^gpg\.(?:.*\.)?(?:program|defaultkeycommand)$/, 'false'],
   [/^(?:commit|tag)\.gpgsign$/, 'false'],
+  // Git LFS is the user's own filter, but it takes programs from the repository's settings.
+  [/^lfs\.(?:extension\..*\.(?:clean|smudge)|customtransfer\..*\.path)$/, 'false'],
   [/^hook\..*\.command$/, 'true'],
 ];
 
