@@ -1,7 +1,4 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { CHECKOUT } from '#testing/built-app.ts';
 import manifest from '../package.json' with { type: 'json' };
@@ -138,29 +135,4 @@ test('wrong usage exits with 2, and help and version with 0', async ({ prepare }
     stdout: expect.stringMatching(/cass run PROMPT/),
   });
   expect(await cli('--version')).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
-});
-
-test('HTTP_PROXY carries remote requests, and leaves a local model alone', async ({ prepare }) => {
-  const { cli, model, env } = await prepare();
-  const targets = [];
-  const proxy = createServer().on('connect', (request, client) => {
-    targets.push(request.url);
-    const upstream = connect(Number(new URL(model.url).port), '127.0.0.1');
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
-    client
-      .on('error', () => upstream.destroy())
-      .pipe(upstream)
-      .on('error', () => client.destroy())
-      .pipe(client);
-  });
-  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
-  env.HTTP_PROXY = `http://127.0.0.1:${proxy.address().port}`;
-
-  expect((await cli('run', 'Hello')).stdout).toBe('Done.\n');
-  expect(targets).toEqual([]);
-  // The same server, by a spelling that is not exempt.
-  const named = model.url.replace('127.0.0.1', '[::ffff:127.0.0.1]');
-  expect((await cli('run', '--base-url', named, 'Hello')).stdout).toBe('Done.\n');
-  expect(targets).toContain(new URL(named).host);
-  proxy.close();
 });

@@ -36,6 +36,14 @@ test('the command line uses the proxy, but not for a local model', async ({ prep
   expect([...proxy.hosts]).toEqual([]);
   expect(await run(cass.model.url.replace('127.0.0.1', '127.0.0.2'))).toMatchObject({ stdout: 'Done.\n' });
   expect([...proxy.hosts]).toEqual(['127.0.0.2']);
+
+  // HTTPS goes through a tunnel, at whose end this model speaks no TLS.
+  delete cass.env.http_proxy;
+  cass.env.HTTPS_PROXY = proxy.url;
+  expect(await run(cass.model.url.replace('http://127.0.0.1', 'https://127.0.0.3'))).toMatchObject({
+    status: 1,
+  });
+  expect([...proxy.hosts]).toEqual(['127.0.0.2', '127.0.0.3']);
 });
 
 test("the window uses the system's proxy", async ({ prepare }) => {
