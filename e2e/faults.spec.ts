@@ -22,15 +22,20 @@ for (const disk of ['root', 'home']) {
       const { cass, disks } = stage;
       await stage.expectWorking();
       let refusals = 0;
-      for (const spare of [0, 1, 2, 4, 8, 16, 32, 64, 128, 1024]) {
+      let warning;
+      for (const spare of [0, 1, 2, 4, 8, 16, 32, 64, 128, 1024, 0]) {
         const { before, after } = stage.propose(by);
         disks.fill(stage[disk], spare);
+        const from = cass.acknowledged.size;
         const said = await stage.turn();
         disks.free(stage[disk]);
         const landed = differences(stage.files(), before).length > 0;
         stage.expectFiles(landed ? after : before);
-        if (!landed || said.includes('cannot be undone')) {
-          expect(said).toMatch(/disk is full|Free some space/);
+        // The warning that commands are not covered is given once, and holds until one is covered again.
+        const steps = [...cass.acknowledged.values()].slice(from).filter(({ kind }) => kind === by);
+        if (steps.length > 0) warning = steps[0].fileCount === 0 ? said : undefined;
+        if (!landed || warning) {
+          expect(landed ? warning : said).toMatch(/disk is full|Free some space/);
           refusals++;
           continue;
         }
@@ -43,7 +48,7 @@ for (const disk of ['root', 'home']) {
         stage.expectFiles(before);
       }
       expect(refusals).toBeGreaterThan(0);
-      expect(refusals).toBeLessThan(10);
+      expect(refusals).toBeLessThan(11);
       await stage.turn();
       await cass.restart();
       await stage.expectWorking();

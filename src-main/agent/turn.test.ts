@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
+import { saveOutput } from '../chats/saved-output.ts';
 
 const never = new Promise(() => {});
 const read = (path) => ({ name: 'read_file', input: { path } });
@@ -159,6 +160,27 @@ test('a call that keeps failing is stopped even beside one that works', async ()
   cass.model.reply(...Array(20).fill({ calls: [{ name: 'todos', input: { items: [] } }, read('nope')] }));
   expect(await cass.send('Go')).toBe('failed');
   expect(cass.model.requests).toHaveLength(3);
+});
+
+test('a number in quotes is taken as a number, and text stays text', async () => {
+  const cass = await startCass({ files: { 7: 'one\ntwo\n' } });
+  expect((await cass.runTool('read_file', { path: '7', offset: '2' })).text).toMatch(/^2\ttwo/);
+  expect((await cass.runTool('read_file', { path: '7', offset: 'two' })).status).toBe('error');
+});
+
+test("a provider key in a command's output is neither shown nor saved", async () => {
+  const key = 'sk-test-0123456789abcdefghijklmnop';
+  const cass = await startCass({
+    env: { OPENAI_API_KEY: key },
+    files: { a: key },
+    flags: { mode: 'full-access' },
+  });
+  const shown = [];
+  cass.engine.listen(({ change }) => change?.type === 'output' && shown.push(change.text));
+  await cass.runTool('shell', { command: 'cat a' });
+  expect([shown.join(''), cass.read(await saveOutput(cass.chat, key))]).toEqual(
+    Array(2).fill('[key hidden]'),
+  );
 });
 
 test('a provider key that turns up in a message or a file is never stored', async () => {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { BodyOf, ToolCall } from '#shared/records/index.ts';
 import { oneLine } from '#shared/words.ts';
 import { messageOf, UserError } from '../core/errors.ts';
+import { parseJson } from '../providers/json.ts';
 import type { Tool } from '../tools/tool.ts';
 import { specOf, USE_TOOL, type Toolbox } from './toolbox.ts';
 
@@ -74,7 +75,7 @@ function findTool(name: string, { tools, specs }: Toolbox): Tool {
 }
 
 function withInput(id: string, tool: Tool, given: unknown): ValidCall {
-  const parsed = tool.input.safeParse(tool.effect === 'external' ? given : withoutNulls(given));
+  const parsed = tool.input.safeParse(tool.effect === 'external' ? given : mended(tool, given));
   if (parsed.success) return { id, tool, input: parsed.data };
   const schema = JSON.stringify(specOf(tool).parameters);
   throw new UserError(
@@ -82,8 +83,16 @@ function withInput(id: string, tool: Tool, given: unknown): ValidCall {
   );
 }
 
-/** Many models write null for an argument that they mean to leave out. */
-function withoutNulls(given: unknown): unknown {
+/** Many models write null for an argument that they mean to leave out, and put numbers and lists in quotes. */
+function mended(tool: Tool, given: unknown): unknown {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
-  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+  const input: Record<string, unknown> = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== null),
+  );
+  for (const { code, path } of tool.input.safeParse(input).error?.issues ?? []) {
+    const value = input[path.join('.')];
+    if (code === 'invalid_type' && typeof value === 'string')
+      input[path.join('.')] = parseJson(value) ?? value;
+  }
+  return input;
 }

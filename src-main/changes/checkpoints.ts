@@ -183,8 +183,9 @@ function announceChanges({ engine, top }: Chat): void {
   }
 }
 
+/** A warning holds until a command is covered again, and is not repeated meanwhile. */
 function isLastCaveat({ top }: Chat, caveat: string): boolean {
-  const last = top.branch.findLast((record) => record.type === 'checkpoint' && record.caveats);
+  const last = top.branch.findLast((record) => record.type === 'checkpoint' && record.kind === 'command');
   return (last?.type === 'checkpoint' && last.caveats?.includes(caveat)) ?? false;
 }
 

@@ -114,7 +114,8 @@ export class Chat extends Owner {
     for (const { id, ...message } of queue) this.append({ type: 'user', ...message }, id);
   }
 
-  publish(change: ChatChange): void {
+  publish(given: ChatChange): void {
+    const change = given.type === 'output' ? this.#withoutKeys(given) : given;
     const before = statusOf(this.live);
     this.live = applyToLive(this.live, change);
     this.engine.emit({ type: 'chat', chat: this.id, sequence: ++this.#sequence, change });
