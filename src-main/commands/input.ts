@@ -2,7 +2,7 @@ import type { ViewAction } from '#shared/actions.ts';
 import { sendMessage, type TurnOutcome, type UserMessage } from '../agent/turn.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import { commandsFor, findCommand, parseCommand } from './registry.ts';
+import { parseCommand } from './parse-command.ts';
 import { shareCommand } from './share-command.ts';
 
 const MAX_MESSAGE_CHARACTERS = 5_000_000;
@@ -37,6 +37,7 @@ export async function submit(
   const typed = parseCommand(text);
   if (!typed) return { outcome: sendMessage(chat, message, interrupt) };
 
+  const { commandsFor, findCommand } = await import('./registry.ts');
   const result = await findCommand(chat, typed.name).run(chat, typed.args, commandsFor(chat));
   if (result.text) {
     chat.append({

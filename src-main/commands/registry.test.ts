@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
 import { chatsOf } from '../chats/open-chats.ts';
-import { builtInCommands, parseCommand } from './registry.ts';
+import { parseCommand } from './parse-command.ts';
+import { builtInCommands } from './registry.ts';
 
 test('no two commands share a name, and /help lists each', async () => {
   const names = builtInCommands.flatMap(({ name, aliases = [] }) => [name, ...aliases]);

@@ -3,6 +3,7 @@ import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import type { Command, Suggestion } from './command.ts';
 import { commandsFileOf, customCommands } from './custom.ts';
+import { parseCommand } from './parse-command.ts';
 
 const MAX_COMPLETIONS = 50;
 
@@ -15,12 +16,6 @@ export function commandsFor({ project }: Chat): Command[] {
     ...builtInCommands,
     ...customCommands(project).filter(({ name }) => !lookUp(builtInCommands, name)),
   ];
-}
-
-/** A path such as `/usr/bin/env fails` is a message, not a command. */
-export function parseCommand(line: string): { name: string; args: string } | undefined {
-  const [, name, args = ''] = /^\s*\/([\p{L}\d][\p{L}\d_:-]*)(?:\s([^]*))?$/u.exec(line) ?? [];
-  return name === undefined ? undefined : { name: name.toLowerCase(), args: args.trim() };
 }
 
 function lookUp(commands: Command[], name: string): Command | undefined {

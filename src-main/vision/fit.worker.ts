@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import type Vips from 'wasm-vips';
 
 export interface FitRequest {
@@ -23,8 +23,13 @@ const loading = loadVips({
   preRun: (module) => void (module.ENV.VIPS_WARNING = 'silent'),
 });
 
-function fit(vips: typeof Vips, { bytes, mime }: FitRequest): FitResult {
-  const original = vips.Image.newFromBuffer(bytes, '', { access: 'sequential', fail_on: 'truncated' });
+/** WebAssembly memory is not collected, so each image goes through `own`, which frees it afterwards. */
+function fit(
+  vips: typeof Vips,
+  { bytes, mime }: FitRequest,
+  own: (image: Vips.Image) => Vips.Image,
+): FitResult {
+  const original = own(vips.Image.newFromBuffer(bytes, '', { access: 'sequential', fail_on: 'truncated' }));
   const { width, height } = original;
   if (width * height > MOST_PIXELS)
     return { problem: `is ${width} by ${height} pixels, which is too large to scale. Crop it first.` };
@@ -38,12 +43,13 @@ function fit(vips: typeof Vips, { bytes, mime }: FitRequest): FitResult {
   }
 
   const options = { size: 'down', option_string: 'fail_on=truncated' };
-  const scaled = vips.Image.thumbnailBuffer(bytes, LONGEST_SIDE, options).colourspace('srgb').copyMemory();
+  const thumbnail = own(vips.Image.thumbnailBuffer(bytes, LONGEST_SIDE, options));
+  const scaled = own(own(thumbnail.colourspace('srgb')).copyMemory());
   // PNG keeps text sharp. Local servers read neither WebP nor GIF.
   const png = mime === 'image/jpeg' ? undefined : scaled.pngsaveBuffer({ keep: 'none' });
   if (png && png.length <= MOST_BYTES) return { bytes: png, mime: 'image/png' };
 
-  const opaque = scaled.hasAlpha() ? scaled.flatten({ background: 255 }) : scaled;
+  const opaque = scaled.hasAlpha() ? own(scaled.flatten({ background: 255 })) : scaled;
   for (let quality = 88; ; quality -= 20) {
     const jpeg = opaque.jpegsaveBuffer({ Q: quality, keep: 'none' });
     if (jpeg.length <= MOST_BYTES) return { bytes: jpeg, mime: 'image/jpeg' };
@@ -51,14 +57,18 @@ function fit(vips: typeof Vips, { bytes, mime }: FitRequest): FitResult {
 }
 
 function attempt(vips: typeof Vips, request: FitRequest): FitResult {
+  const images = new Set<Vips.Image>();
   try {
-    return fit(vips, request);
+    return fit(vips, request, (image) => (images.add(image), image));
   } catch {
     return { problem: 'is damaged or incomplete. Save it again.' };
+  } finally {
+    for (const image of images) image.delete();
   }
 }
 
 void loading.then((vips) => {
   vips.concurrency(1);
-  parentPort?.postMessage(attempt(vips, workerData as FitRequest));
+  vips.Cache.max(0);
+  parentPort?.on('message', (request: FitRequest) => parentPort?.postMessage(attempt(vips, request)));
 });
