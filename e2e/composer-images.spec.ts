@@ -82,3 +82,17 @@ test('images arrive by paste, Alt+V, the picker and /image', async ({ launch }) 
     await expect(attached).toBeHidden();
   }
 });
+
+test('a very long paste is attached, and reaches the model whole', async ({ launch }) => {
+  const { page, model, send } = await launch({ args: ['--context-window', '1000000'] });
+  const log = Array.from({ length: 20_000 }, (_, line) => `Line ${line}`).join('\n');
+  await messageBox(page).focus();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), log);
+  await messageBox(page).press('ControlOrMeta+v');
+  await expect(page.getByRole('list', { name: 'Attached' })).toContainText('Pasted text');
+  await expect(messageBox(page)).toHaveValue('');
+
+  await send('What failed?');
+  await expect(page.getByRole('log')).toContainText('Done.');
+  expect(model.requests[0].messages.at(-1).text.replaceAll('\r', '')).toContain(log);
+});

@@ -218,3 +218,19 @@ test('a rewrite of 20,000 lines draws only the lines in view', async ({ launch }
   await finished(cass);
   expect(cass.read('a.ts')).toBe(lines('after'));
 });
+
+test('Esc leaves a waiting review and its edits alone, and Stop still ends the run', async ({ launch }) => {
+  const { cass, review, page } = await propose(launch, THREE.slice(0, 1));
+  await expect(bar(review, 'Change 1 of 1')).toBeVisible();
+  await review.press('e');
+  await page.keyboard.type('by hand\n');
+  for (let press = 0; press < 4; press++) await page.keyboard.press('Escape');
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeFocused();
+
+  cass.model.reply({ calls: [edit('a.ts', 30, 'thirty')] });
+  await button(review, 'Approve').click();
+  await expect(review).toContainText('thirty');
+  await button(page, 'Stop').click();
+  await expect(review).toBeHidden();
+  expect(cass.read('a.ts')).toBe(numbered({ 5: 'by hand\nfive' }));
+});

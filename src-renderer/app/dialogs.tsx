@@ -1,7 +1,7 @@
-import { Suspense, type ComponentType, type ReactNode } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import type { DialogName } from '#shared/actions.ts';
 import { ChatDialogs } from './chat-menu.tsx';
-import { lazyExport } from './lazy-export.ts';
+import { lazyExport } from './lazy-export.tsx';
 import { OpenFolderDialog } from './open-folder.tsx';
 import { Palette } from './palette.tsx';
 import type { DialogProps } from './props.ts';
@@ -31,18 +31,18 @@ export function Dialogs(): ReactNode {
   const Shown = dialog && DIALOGS[dialog];
   return (
     <>
-      <Suspense>{Shown && <Shown chat={chat} project={project} onClose={close} />}</Suspense>
-      <Suspense>
-        {restorePlan && (
-          <RestoreDialog
-            key={restorePlan}
-            chat={chat}
-            project={project}
-            plan={restorePlan}
-            onClose={() => useWindow.setState({ restorePlan: null })}
-          />
-        )}
-      </Suspense>
+      {Shown && <Shown chat={chat} project={project} onClose={close} />}
+
+      {restorePlan && (
+        <RestoreDialog
+          key={restorePlan}
+          chat={chat}
+          project={project}
+          plan={restorePlan}
+          onClose={() => useWindow.setState({ restorePlan: null })}
+        />
+      )}
+
       <ChatDialogs />
     </>
   );

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { ChatColumn } from '../chat/chat-column.tsx';
 import { useChat } from '../engine/index.ts';
+import { reviewOf } from '../review/pending.ts';
 import { ErrorBoundary } from '../ui/index.ts';
 import { Header } from './header.tsx';
 import { fitLayout, LEAST_PANE, SIDEBAR } from './layout.ts';
@@ -137,7 +138,7 @@ function useWidth(
 
 /** Opens the review for each new change, and afterwards goes back to the pane that was showing. */
 function useReviewPane(chat: string): boolean {
-  const review = useChat(chat, ({ live }) => live.approvals.find(({ kind }) => kind === 'review')?.id);
+  const review = useChat(chat, reviewOf)?.id;
   useEffect(() => {
     if (review) showPane('review');
     else if (useWindow.getState().pane === 'review') {

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { Maximize2, Minimize2, X } from 'lucide-react';
-import { Suspense, type KeyboardEvent, type ReactNode } from 'react';
+import { type KeyboardEvent, type ReactNode } from 'react';
 import type { PaneName } from '#shared/actions.ts';
-import { ErrorBoundary, IconButton, LoadingState, Tooltip } from '../ui/index.ts';
+import { ErrorBoundary, IconButton, Tooltip } from '../ui/index.ts';
 import { PANE_NAMES, PANES } from './panes.ts';
 import { focusComposer, setPaneFills, showPane, useWindow } from './window-store.ts';
 
@@ -102,9 +102,7 @@ export function PaneBody({
         className="flex min-h-0 flex-1 flex-col overflow-hidden outline-none"
       >
         <ErrorBoundary key={`${pane} ${chat}`}>
-          <Suspense fallback={<LoadingState />}>
-            <View chat={chat} project={project} />
-          </Suspense>
+          <View chat={chat} project={project} />
         </ErrorBoundary>
       </div>
     </aside>

@@ -9,7 +9,8 @@ import {
 } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { PaneName } from '#shared/actions.ts';
-import { lazyExport } from './lazy-export.ts';
+import { LoadingState } from '../ui/index.ts';
+import { lazyExport } from './lazy-export.tsx';
 import type { PaneProps } from './props.ts';
 
 export interface Pane {
@@ -24,37 +25,37 @@ export const PANES: Record<PaneName, Pane> = {
     title: 'Review',
     icon: ScanEye,
     shortcut: 'Mod+6',
-    View: lazyExport(() => import('../review/review-pane.tsx'), 'ReviewPane'),
+    View: lazyExport(() => import('../review/review-pane.tsx'), 'ReviewPane', LoadingState),
   },
   changes: {
     title: 'Changes',
     icon: FileDiff,
     shortcut: 'Mod+1',
-    View: lazyExport(() => import('../changes/changes-pane.tsx'), 'ChangesPane'),
+    View: lazyExport(() => import('../changes/changes-pane.tsx'), 'ChangesPane', LoadingState),
   },
   todos: {
     title: 'Todos',
     icon: ListTodo,
     shortcut: 'Mod+2',
-    View: lazyExport(() => import('../todos/todos-pane.tsx'), 'TodosPane'),
+    View: lazyExport(() => import('../todos/todos-pane.tsx'), 'TodosPane', LoadingState),
   },
   timeline: {
     title: 'Timeline',
     icon: GitBranch,
     shortcut: 'Mod+3',
-    View: lazyExport(() => import('../timeline/timeline-pane.tsx'), 'TimelinePane'),
+    View: lazyExport(() => import('../timeline/timeline-pane.tsx'), 'TimelinePane', LoadingState),
   },
   tasks: {
     title: 'Tasks',
     icon: CalendarClock,
     shortcut: 'Mod+4',
-    View: lazyExport(() => import('../tasks/tasks-pane.tsx'), 'TasksPane'),
+    View: lazyExport(() => import('../tasks/tasks-pane.tsx'), 'TasksPane', LoadingState),
   },
   context: {
     title: 'Context',
     icon: ChartPie,
     shortcut: 'Mod+5',
-    View: lazyExport(() => import('../context/context-pane.tsx'), 'ContextPane'),
+    View: lazyExport(() => import('../context/context-pane.tsx'), 'ContextPane', LoadingState),
   },
 };
 

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { fire, viewOf } from '../engine/index.ts';
+import { reviewOf } from '../review/pending.ts';
 import { isShortcut, isTyping, toastError } from '../ui/index.ts';
 import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
 import { focusComposer, focusPane, useWindow } from './window-store.ts';
@@ -18,6 +19,8 @@ export function useWindowKeys(): void {
       const inComposer = target.matches('#composer');
       if (event.repeat || (!inComposer && isTyping(target))) return;
       if (paneFills || target.closest('aside, nav')) focusComposer();
+      // One Esc too many on the way out of a review must not throw away the user's edits in it.
+      else if (reviewOf(viewOf(chat))) return;
       else if (viewOf(chat)?.live.busy) fire('chat.cancel', { chat });
       else if (event.timeStamp - idleEscapeAt < DOUBLE_PRESS_MS) focusPane('timeline');
       else idleEscapeAt = event.timeStamp;
@@ -45,7 +48,7 @@ export function useWindowKeys(): void {
         focusNextRegion(event.shiftKey ? -1 : 1);
       } else if (chat && isShortcut(event, 'Mod+Shift+A')) {
         // Any other request has a card, which takes this key itself.
-        if (viewOf(chat)?.live.approvals.some(({ kind }) => kind === 'review')) focusPane('review');
+        if (reviewOf(viewOf(chat))) focusPane('review');
       } else if (chat && event.key === 'Escape') escape(event, target, chat);
       else if (chat && target.matches('body, [role=log]')) {
         if (isShortcut(event, 'Ctrl+C') && getSelection()?.isCollapsed) fire('chat.cancel', { chat });

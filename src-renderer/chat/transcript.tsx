@@ -53,7 +53,8 @@ export function Transcript({ chat, project }: PaneProps): ReactNode {
         onClickCapture={holdStill}
         className="relative min-h-0 flex-1 scroll-py-16 overflow-x-hidden overflow-y-auto -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <div className="mx-auto max-w-3xl pb-2">
+        {/* The list would turn the pointer off while it scrolls, which restyles every row and lasts a whole stream. */}
+        <div className="mx-auto max-w-3xl pb-2 *:pointer-events-auto!">
           <NestedTranscripts value={renderNestedTranscript}>
             <FoundRecord value={found}>
               <Virtualizer ref={list} scrollRef={scroller} data={rows} itemSize={TYPICAL_ROW} {...listProps}>

@@ -19,7 +19,7 @@ interface TranscriptScroll {
   /** Whether the transcript follows its end. */
   stuck: boolean;
   stick: (stuck: boolean) => void;
-  listProps: Pick<VirtualizerProps, 'shift' | 'onScroll' | 'onScrollEnd'>;
+  listProps: Pick<VirtualizerProps, 'shift' | 'keepMounted' | 'onScroll' | 'onScrollEnd'>;
 }
 
 /** Where a transcript stands: at its end, where it was left, or at a record asked for. Loads pages on the way. */
@@ -83,6 +83,12 @@ export function useTranscriptScroll(
   return {
     stuck,
     stick: (next) => follower.stick(next),
-    listProps: { shift: seen.prepended, onScroll: loadIfNearTop, onScrollEnd: rememberPlace },
+    listProps: {
+      shift: seen.prepended,
+      // A reply can outgrow its measured height by a screen at once, and the list would drop it and draw it afresh.
+      keepMounted: stuck && rows.length > 0 ? [rows.length - 1] : undefined,
+      onScroll: loadIfNearTop,
+      onScrollEnd: rememberPlace,
+    },
   };
 }

@@ -7,6 +7,7 @@ import { focusComposer } from '../app/window-store.ts';
 import { ContextRing } from '../context/context-ring.tsx';
 import { fire, useChat } from '../engine/index.ts';
 import { ModePicker } from '../permissions/mode-picker.tsx';
+import { reviewOf } from '../review/pending.ts';
 import { ModelPicker } from '../settings/model-picker.tsx';
 import { executePendingPlan } from '../todos/plan-card.tsx';
 import { Button, IconButton, Tooltip } from '../ui/index.ts';
@@ -45,6 +46,7 @@ function Editor(props: { chat: string; project: string; plan: boolean; children:
   const { chat, project, plan, children } = props;
   const draft = useDraft(chat);
   const busy = useChat(chat, ({ live }) => live.busy) ?? false;
+  const reviewing = useChat(chat, reviewOf) !== undefined;
   const picker = useRef<HTMLInputElement>(null);
   const attaching = useRef(Promise.resolve());
   const [batches, setBatches] = useState(0);
@@ -67,7 +69,7 @@ function Editor(props: { chat: string; project: string; plan: boolean; children:
   let placeholder = plan
     ? 'Describe what to plan. Nothing is changed.'
     : 'Ask anything. @ for files, / for commands';
-  if (busy) placeholder = 'Add to the task, or press Esc to stop';
+  if (busy) placeholder = reviewing ? 'Add to the task' : 'Add to the task, or press Esc to stop';
 
   return (
     <div
@@ -89,7 +91,7 @@ function Editor(props: { chat: string; project: string; plan: boolean; children:
           <IconButton
             icon={Square}
             label="Stop"
-            shortcut="Escape"
+            shortcut={reviewing ? undefined : 'Escape'}
             variant="secondary"
             className="rounded-full! *:size-3 *:fill-current"
             onClick={() => {

@@ -4,7 +4,7 @@ import { fire, viewOf } from '../engine/index.ts';
 import { useCycleMode } from '../permissions/use-cycle-mode.ts';
 import { isShortcut, toastError } from '../ui/index.ts';
 import { clipboardImages } from './attach.ts';
-import { updateDraft } from './drafts.ts';
+import { enclose, updateDraft } from './drafts.ts';
 import { editText } from './edit-text.ts';
 import { useEffort } from './effort.tsx';
 import { SuggestionList } from './suggestion-list.tsx';
@@ -13,6 +13,8 @@ import { useSuggestions, type Suggestion } from './use-suggestions.ts';
 
 /** Safari ends a composition before it reports the Enter that ended it, with this code. */
 const COMPOSING = 229;
+/** A longer paste is attached, since the box lays out all of its text at every key. */
+const LONGEST_PASTE = 50_000;
 
 interface MessageBoxProps {
   chat: string;
@@ -114,6 +116,11 @@ export function MessageBox({ chat, project, text, placeholder, onSend }: Message
         onKeyDown={onKeyDown}
         onPaste={(event) => {
           const { files, types } = event.clipboardData;
+          const pasted = event.clipboardData.getData('text/plain');
+          if (pasted.length > LONGEST_PASTE) {
+            event.preventDefault();
+            return enclose(chat, { images: [], attachments: [{ name: 'Pasted text', text: pasted }] });
+          }
           // Office programs put a picture of the text beside the text.
           if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
           event.preventDefault();

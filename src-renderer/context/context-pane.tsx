@@ -2,6 +2,7 @@ import { Shrink } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { VList } from 'virtua';
 import type { ContextReport } from '#shared/contract/context.ts';
+import type { PaneProps } from '../app/props.ts';
 import { perform } from '../app/window-store.ts';
 import { useChat } from '../engine/index.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
@@ -15,7 +16,7 @@ const VIEWS = [
   { value: 'summary', label: 'Summary' },
 ] as const;
 
-export function ContextPane({ chat }: { chat: string; project: string }): ReactNode {
+export function ContextPane({ chat }: PaneProps): ReactNode {
   const query = useChatRequest('context.report', { chat });
   return <Loaded query={query}>{(report) => <Report chat={chat} report={report} />}</Loaded>;
 }

@@ -1,17 +1,12 @@
 import { FilePlus, Plug, RefreshCw, TriangleAlert } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
+import type { DialogProps } from '../app/props.ts';
 import { perform } from '../app/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
 import { Banner, Button, Dialog, EmptyState, Loaded, TextField } from '../ui/index.ts';
 import { ServerCard } from './server-card.tsx';
 
-interface McpDialogProps {
-  chat: string;
-  project: string;
-  onClose: () => void;
-}
-
-export function McpDialog({ chat, onClose }: McpDialogProps): ReactNode {
+export function McpDialog({ chat, onClose }: DialogProps): ReactNode {
   const query = useRequest('mcp.overview', { chat });
   const command = (line: string, icon: typeof Plug, label: string): ReactNode => (
     <Button icon={icon} onClick={() => perform({ type: 'run-command', line })}>

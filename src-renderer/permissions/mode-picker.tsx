@@ -4,6 +4,7 @@ import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { MODE_SUMMARIES } from '#shared/mode-descriptions.ts';
 import { ACCESS_MODES, type AccessMode } from '#shared/options.ts';
+import type { PaneProps } from '../app/props.ts';
 import { fire, useChat, usePreferences, useRequest } from '../engine/index.ts';
 import { Button, Kbd, Switch } from '../ui/index.ts';
 import { chooseMode } from './choose-mode.ts';
@@ -15,7 +16,7 @@ const LOOKS: Record<AccessMode, { label: string; icon: LucideIcon }> = {
   'full-access': { label: 'Full-access', icon: ShieldAlert },
 };
 
-export function ModePicker({ chat, project }: { chat: string; project: string }): ReactNode {
+export function ModePicker({ chat, project }: PaneProps): ReactNode {
   const mode = useChat(chat, (view) => view.options.mode);
   const [open, setOpen] = useState(false);
   const preferences = usePreferences();

@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
 import type { Rule } from '#shared/rules.ts';
+import type { PaneProps } from '../app/props.ts';
 import { call, fire, useRequest } from '../engine/index.ts';
 import { Badge, Button, IconButton, Loaded, Select, TextField } from '../ui/index.ts';
 
@@ -15,7 +16,7 @@ const SCOPES = [
 ] as const;
 const BLANK: Rule = { verdict: 'allow', pattern: '', scope: 'project' };
 
-export function PermissionsSection({ chat }: { chat: string; project: string }): ReactNode {
+export function PermissionsSection({ chat }: PaneProps): ReactNode {
   const permissions = useRequest('permissions.get', { chat });
   return (
     <section aria-label="Rules" className="flex flex-col gap-3">

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { MessageSquarePlus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/index.ts';
 import { keyOf, type Hunk } from './diff/hunks.ts';
 import type { DiffSession } from './diff/session.ts';
@@ -34,6 +34,7 @@ export function HunkBars({ session, children }: HunkBarsProps): ReactNode {
       line={hunk.after.start}
       label={`Change ${first + offset + 1} of ${hunks.length}`}
       isCurrent={first + offset === current}
+      tabbable={first + offset === current}
     >
       <IconButton
         icon={MessageSquarePlus}
@@ -54,13 +55,16 @@ interface BarProps {
   line: number;
   label: string;
   isCurrent?: boolean;
+  /** Whether Tab reaches its controls. If not, they are drawn only while it is in view. */
+  tabbable?: boolean;
   children: ReactNode;
 }
 
-export function Bar({ session, line, label, isCurrent, children }: BarProps): ReactNode {
+export function Bar({ session, line, label, isCurrent, tabbable = true, children }: BarProps): ReactNode {
   const focusScope = useFocusScope();
+  const [inView, setInView] = useState(false);
   return (
-    <Zone session={session} afterLine={line - 1} order={2}>
+    <Zone session={session} afterLine={line - 1} order={2} onInView={setInView}>
       <div
         role="group"
         aria-label={label}
@@ -72,7 +76,7 @@ export function Bar({ session, line, label, isCurrent, children }: BarProps): Re
         )}
       >
         <span className="mr-auto truncate tabular-nums">{label}</span>
-        {children}
+        {(inView || tabbable) && children}
       </div>
     </Zone>
   );

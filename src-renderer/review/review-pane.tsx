@@ -1,6 +1,6 @@
 import { CheckCheck, FileCheck, Check, MessageSquare, Pencil, TriangleAlert } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
-import type { Approval, ProposedFile } from '#shared/approvals.ts';
+import type { ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile } from '#shared/contract/changes.ts';
 import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
@@ -25,9 +25,9 @@ import { FileBrowser } from './file-browser.tsx';
 import { FileReview } from './file-review.tsx';
 import { KeyScope, useFocusScope, useKeys } from './key-scope.tsx';
 import { KeysHelp, type KeyHelp } from './keys-help.tsx';
+import { reviewOf, type PendingReview } from './pending.ts';
 import { CheckBadge } from './problems.tsx';
 
-type PendingReview = Extract<Approval, { kind: 'review' }>;
 type ListedFile = ProposedFile & ChangedFile;
 
 const KEYS: KeyHelp[] = [
@@ -40,7 +40,7 @@ const KEYS: KeyHelp[] = [
 ];
 
 export function ReviewPane({ chat }: PaneProps): ReactNode {
-  const review = useChat(chat, ({ live }) => live.approvals.find((approval) => approval.kind === 'review'));
+  const review = useChat(chat, reviewOf);
   if (!review) {
     return (
       <EmptyState

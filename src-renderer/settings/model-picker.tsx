@@ -1,11 +1,12 @@
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { lazyExport } from '../app/lazy-export.tsx';
 import type { PaneProps } from '../app/props.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { Button, LoadingState } from '../ui/index.ts';
 
-const ModelMenu = lazy(async () => ({ default: (await import('./model-menu.tsx')).ModelMenu }));
+const ModelMenu = lazyExport(() => import('./model-menu.tsx'), 'ModelMenu', LoadingState);
 
 export function ModelPicker({ chat }: PaneProps): ReactNode {
   const [open, setOpen] = useState(false);
@@ -35,9 +36,7 @@ export function ModelPicker({ chat }: PaneProps): ReactNode {
           collisionPadding={8}
           className="popover w-88 max-w-[90vw]"
         >
-          <Suspense fallback={<LoadingState />}>
-            <ModelMenu chat={chat} current={model?.ref} onClose={() => setOpen(false)} />
-          </Suspense>
+          <ModelMenu chat={chat} current={model?.ref} onClose={() => setOpen(false)} />
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

@@ -1,14 +1,15 @@
 import { FileWarning, KeyRound, ShieldQuestion } from 'lucide-react';
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { BrokenFile } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
 import { oneLine } from '#shared/words.ts';
+import { lazyExport } from '../app/lazy-export.tsx';
 import type { PaneProps } from '../app/props.ts';
 import { showDialog } from '../app/window-store.ts';
 import { fire, useRequest } from '../engine/index.ts';
 import { Banner, Button } from '../ui/index.ts';
 
-const FirstRun = lazy(async () => ({ default: (await import('./first-run.tsx')).FirstRun }));
+const FirstRun = lazyExport(() => import('./first-run.tsx'), 'FirstRun');
 
 /** Whatever stands between the user and a working chat. */
 export function ProjectBanners({ chat, project }: PaneProps): ReactNode {
@@ -36,11 +37,7 @@ export function ProjectBanners({ chat, project }: PaneProps): ReactNode {
           {status.problem}
         </Banner>
       )}
-      {status?.hasModel === false && (
-        <Suspense>
-          <FirstRun chat={chat} project={project} />
-        </Suspense>
-      )}
+      {status?.hasModel === false && <FirstRun chat={chat} project={project} />}
     </>
   );
 }

@@ -1,12 +1,13 @@
 import { CalendarClock, Plus, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { useRequest } from '../engine/index.ts';
 import { Banner, Button, EmptyState, Loaded } from '../ui/index.ts';
 import { JobCard } from './job-card.tsx';
 import { TaskCard } from './task-card.tsx';
 import { TaskForm } from './task-form.tsx';
 
-export function TasksPane({ chat, project }: { chat: string; project: string }): ReactNode {
+export function TasksPane({ chat, project }: PaneProps): ReactNode {
   const query = useRequest('tasks.list', { project });
   const { data: jobs = [] } = useRequest('jobs.list', { chat });
   const [adding, setAdding] = useState(false);

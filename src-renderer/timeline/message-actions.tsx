@@ -1,9 +1,9 @@
 import { Pencil, RefreshCw } from 'lucide-react';
-import { Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { ForkPoint } from '#shared/contract/timeline.ts';
 import type { RecordOf } from '#shared/records/index.ts';
 import { insertIntoComposer } from '../app/window-store.ts';
-import { lazyExport } from '../app/lazy-export.ts';
+import { lazyExport } from '../app/lazy-export.tsx';
 import { call, useChat } from '../engine/index.ts';
 import { Button, Dialog, IconButton, isShortcut, Switch, TextArea, toastError } from '../ui/index.ts';
 
@@ -71,11 +71,7 @@ function ForkDialog({ chat, record, point, onClose }: ForkDialogProps): ReactNod
   };
 
   if (plan)
-    return (
-      <Suspense>
-        <RestoreDialog chat={chat} plan={plan} onClose={() => setPlan(undefined)} onApplied={goOn} />
-      </Suspense>
-    );
+    return <RestoreDialog chat={chat} plan={plan} onClose={() => setPlan(undefined)} onApplied={goOn} />;
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>

@@ -1,11 +1,12 @@
 import { ListTodo } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
+import type { PaneProps } from '../app/props.ts';
 import { call } from '../engine/index.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
 import { Button, EmptyState, Loaded, TextField, toastError } from '../ui/index.ts';
 import { Board } from './board.tsx';
 
-export function TodosPane({ chat }: { chat: string; project: string }): ReactNode {
+export function TodosPane({ chat }: PaneProps): ReactNode {
   const query = useChatRequest('todos.list', { chat });
   const [text, setText] = useState('');
   const add = (event: FormEvent): void => {

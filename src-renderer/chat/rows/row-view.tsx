@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { PlanCard } from '../../todos/plan-card.tsx';
 import type { Row } from '../layout-rows.ts';
 import { Calls } from './calls.tsx';
@@ -6,15 +6,14 @@ import { Reply, UserMessage } from './messages.tsx';
 import { Briefing, Caption, Checkpoint, Compaction, Notice } from './notes.tsx';
 import { Run } from './run.tsx';
 
-export function RowView({
-  chat,
-  row,
-  nested = false,
-}: {
+interface RowViewProps {
   chat: string;
   row: Row;
   nested?: boolean;
-}): ReactNode {
+}
+
+/** The list asks for every row in view at each step of a scroll. */
+export const RowView = memo(({ chat, row, nested = false }: RowViewProps): ReactNode => {
   if (row.kind === 'calls') return <Calls chat={chat} entries={row.entries} />;
   if (row.kind === 'run') return <Run row={row} />;
   if (row.kind === 'reply') return <Reply chat={chat} row={row} nested={nested} />;
@@ -42,4 +41,4 @@ export function RowView({
         </div>
       );
   }
-}
+});

@@ -4,11 +4,11 @@ import './diff-editor.css';
 import { DiffSession, type DiffTexts } from './session.ts';
 import { applyTheme } from './theme.ts';
 
-export interface DiffEditorProps extends DiffTexts {
+interface DiffEditorProps extends DiffTexts {
   onSession: (session: DiffSession | undefined) => void;
 }
 
-export default function DiffEditor({ path, before, after, onSession }: DiffEditorProps): ReactNode {
+export function DiffEditor({ path, before, after, onSession }: DiffEditorProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const isDark = useIsDark();
 

@@ -1,11 +1,12 @@
 import { Binary } from 'lucide-react';
-import { lazy, Suspense, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { lazyExport } from '../../app/lazy-export.tsx';
 import { Badge, EmptyState, ErrorBoundary, LoadingState } from '../../ui/index.ts';
 import { useKeys } from '../key-scope.tsx';
 import type { DiffSession, DiffTexts } from './session.ts';
 import { useHunks } from './use-hunks.ts';
 
-const DiffEditor = lazy(() => import('./diff-editor.tsx'));
+const DiffEditor = lazyExport(() => import('./diff-editor.tsx'), 'DiffEditor', LoadingState);
 
 interface DiffViewProps extends DiffTexts {
   binary?: boolean;
@@ -45,9 +46,8 @@ export function DiffView(props: DiffViewProps): ReactNode {
       data-diff={commentable ? 'commentable' : ''}
     >
       <ErrorBoundary>
-        <Suspense fallback={<LoadingState />}>
-          <DiffEditor {...texts} onSession={setSession} />
-        </Suspense>
+        <DiffEditor {...texts} onSession={setSession} />
+
         {session && children?.(session)}
         {session && <Progress session={session} />}
       </ErrorBoundary>

@@ -94,8 +94,9 @@ export function mountDiff(mounting: Mounting, original: editor.ITextModel): Moun
   const listening = diff.onDidUpdateDiff(() => {
     const hunks = diff.getLineChanges()?.map(toHunk);
     if (!hunks) return;
+    const previous = JSON.stringify(layout());
     size = { removed: countLines(hunks).removed, hunks: hunks.length };
-    diff.updateOptions(layout());
+    if (JSON.stringify(layout()) !== previous) diff.updateOptions(layout());
     onHunks(hunks);
   });
   return {

@@ -1,12 +1,17 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { DiffSession } from './session.ts';
 
+/** Monaco parks the zones that are out of view a million pixels up. */
+const OFF_SCREEN = -100_000;
+
 interface ZoneProps {
   session: DiffSession;
   /** The line of the new text that it follows. 0 puts it first. */
   afterLine: number;
   /** Among the zones of one line. Monaco's own, with the removed lines, come after all of these. */
   order: number;
+  /** Told whether the zone is on screen. It must not change between renders. */
+  onInView?: (inView: boolean) => void;
   children: ReactNode;
 }
 
@@ -14,7 +19,7 @@ interface ZoneProps {
  * Content between two lines. Monaco only keeps the gap: what it holds is hidden from screen readers and lies
  * under the text, so the content floats above the gap instead.
  */
-export function Zone({ session, afterLine, order, children }: ZoneProps): ReactNode {
+export function Zone({ session, afterLine, order, onInView, children }: ZoneProps): ReactNode {
   const ref = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
@@ -28,6 +33,7 @@ export function Zone({ session, afterLine, order, children }: ZoneProps): ReactN
       domNode: document.createElement('div'),
       onDomNodeTop(top: number): void {
         content.style.top = `${top}px`;
+        onInView?.(top > OFF_SCREEN);
       },
     };
     let id = '';
@@ -43,7 +49,7 @@ export function Zone({ session, afterLine, order, children }: ZoneProps): ReactN
       observer.disconnect();
       session.view.changeViewZones((zones) => zones.removeZone(id));
     };
-  }, [session, afterLine, order]);
+  }, [session, afterLine, order, onInView]);
 
   return (
     <div
