@@ -34,12 +34,10 @@ test('the settings screen shows every setting, and saves each to its file', asyn
   await dialog.getByLabel('Input price').fill('3');
   await dialog.getByLabel('Output price').fill('15');
   await page.keyboard.press('Enter');
-  await expect
-    .poll(stored('settings.json'))
-    .toMatchObject({
-      compactAt: 0.55,
-      prices: { [`scripted at ${cass.model.url}`]: { input: 3, output: 15 } },
-    });
+  await expect.poll(stored('settings.json')).toMatchObject({
+    compactAt: 0.55,
+    prices: { [`scripted at ${cass.model.url}`]: { input: 3, output: 15 } },
+  });
 
   await show('Providers');
   await dialog.getByRole('button', { name: /^Set the key/ }).click();

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Chat } from '../chats/chat.ts';
 import { newId } from '../core/ids.ts';
+import { redactKeys } from '../settings/keys.ts';
 import { jobsOf } from '../workspace/processes/jobs.ts';
 import { RunningCommand } from '../workspace/processes/running-command.ts';
 import { commandEnvironment } from './command-environment.ts';
@@ -31,8 +32,11 @@ export async function runChatCommand(chat: Chat, options: ChatCommand): Promise<
     ? await (await import('./sandbox/sandbox.ts')).prepareSandbox(chat.project, signal)
     : undefined;
   signal.throwIfAborted();
-  const logPath = join(chat.top.outputFolder, `command-${newId()}.log`);
-  const running = new RunningCommand(chat.project, { command: line, env, logPath, ...sandbox });
+  const log = {
+    path: join(chat.top.outputFolder, `command-${newId()}.log`),
+    conceal: (text: string): string => redactKeys(chat.engine, text),
+  };
+  const running = new RunningCommand(chat.project, { command: line, env, log, ...sandbox });
   const toJob = (): string => `job ${jobsOf(chat.project).add(chat.top.id, running).id}`;
   const report = (summary: string, failed: boolean, note: string): CommandReport => ({
     text: [running.output.text.trimEnd(), note && `[${note}]`].filter(Boolean).join('\n') || '(no output)',

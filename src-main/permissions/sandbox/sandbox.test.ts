@@ -147,6 +147,15 @@ describe.skipIf(process.platform === 'win32')('the sandbox', () => {
     },
   );
 
+  it('loses none of the output of a command that ends at once', async () => {
+    const cass = await start({ flags: { mode: 'workspace-edit' }, interactive: false });
+    for (let round = 0; round < 15; round++) {
+      expect((await cass.runTool('shell', { command: `echo ${round} > /dev/stderr` })).text).toBe(
+        String(round),
+      );
+    }
+  });
+
   it('still asks before destructive commands, and obeys deny rules', async () => {
     const cass = await start({
       files: { 'src/a': '' },

@@ -33,16 +33,18 @@ export function checkCommand(command: string): void {
     );
 }
 
-/** The program and arguments that run `command`, with standard error joined to standard output. */
-export function invocationOf(command: string, env: NodeJS.ProcessEnv): string[] {
+/** The program and arguments that run `command` through `launcher`, with standard error joined to standard output. */
+export function invocationOf(command: string, env: NodeJS.ProcessEnv, launcher: string[] = []): string[] {
   checkCommand(command);
   if (process.platform === 'win32') return powerShell(command, env);
 
   const bash = findProgram('bash', env) ?? (existsSync('/bin/bash') ? '/bin/bash' : undefined);
+  const shell = [...launcher, bash ?? '/bin/sh', '-c', command, bash ? 'bash' : 'sh'];
   // Node's pipes are sockets, which Linux cannot open as /dev/stdout or /dev/stderr. `cat` gives a real pipe.
+  // It stays outside a sandbox, whose end would kill it with output still unsent.
   if (bash && process.platform === 'linux')
-    return [bash, '-p', '-c', `${GATE} exec -a bash "$0" -c "$1" > >(command -p cat) 2>&1`, bash, command];
-  return ['/bin/sh', '-c', `${GATE} exec "$0" -c "$1" 2>&1`, bash ?? '/bin/sh', command];
+    return [bash, '-p', '-c', `${GATE} exec "$0" "$@" > >(command -p cat) 2>&1`, ...shell];
+  return ['/bin/sh', '-c', `${GATE} exec "$0" "$@" 2>&1`, ...shell];
 }
 
 function powerShell(command: string, env: NodeJS.ProcessEnv): string[] {

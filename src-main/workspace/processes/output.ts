@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 
 const KEPT_AT_EACH_END = 50_000;
+const LONGEST_SECRET = 4096;
 const MAX_SAVED_BYTES = 512 * 1024 * 1024;
 
 /** The start and the end of a text of any length, in bounded memory. */
@@ -41,49 +42,65 @@ export class HeadAndTail {
   }
 }
 
-/** A command's output. Once it outgrows memory, all of it goes to the file `path`, if one is given. */
+export interface OutputLog {
+  path: string;
+  /** Takes secrets out of what is saved. */
+  conceal: (text: string) => string;
+}
+
+/** A command's output. Once it outgrows memory, all of it goes to `log`, if one is given. */
 export class CommandOutput {
   readonly #kept = new HeadAndTail();
   #file?: WriteStream;
   #savedBytes = 0;
+  /** A secret may be split between two pieces, so an unfinished word waits for the next. */
+  #lastWord = '';
 
-  constructor(private path?: string) {}
+  constructor(private log?: OutputLog) {}
 
   get text(): string {
     return this.#kept.text;
   }
 
   get savedAt(): string | undefined {
-    return this.#file && this.path;
+    return this.#file && this.log?.path;
   }
 
   /** Returns a promise when the disk is behind, and the caller should wait before adding more. */
   add(text: string): Promise<void> | undefined {
-    if (!this.#file && !this.#kept.fits(text.length)) this.#startSaving();
+    const earlier = !this.#file && !this.#kept.fits(text.length) ? this.#startSaving() : this.#lastWord;
     this.#kept.add(text);
+    const { log } = this;
     const file = this.#file;
-    if (!file?.writable) return undefined;
+    if (!log || !file?.writable) return undefined;
     this.#savedBytes += Buffer.byteLength(text);
-    if (this.#savedBytes <= MAX_SAVED_BYTES)
-      return new Promise((resolve) => file.write(text, () => resolve()));
-    file.end('\n[Output past 512 MB was not saved.]\n');
-    return undefined;
+    if (this.#savedBytes > MAX_SAVED_BYTES) return void file.end('\n[Output past 512 MB was not saved.]\n');
+
+    const whole = log.conceal(earlier + text);
+    let end = whole.length;
+    while (end > Math.max(0, whole.length - LONGEST_SECRET) && /[!-~]/.test(whole.charAt(end - 1))) end--;
+    this.#lastWord = whole.slice(end);
+    return new Promise((resolve) => file.write(whole.slice(0, end), () => resolve()));
   }
 
   async close(): Promise<void> {
     const file = this.#file;
-    if (file && !file.closed) await new Promise<void>((resolve) => file.end().once('close', resolve));
+    if (file?.writable) file.end(this.#lastWord);
+    if (file && !file.closed) await new Promise<void>((resolve) => file.once('close', resolve));
   }
 
-  /** A full disk costs the saved copy, not the command. */
-  #startSaving(): void {
-    if (this.path === undefined) return;
+  /** Gives the output so far. A full disk costs the saved copy, not the command. */
+  #startSaving(): string {
+    if (!this.log) return '';
     try {
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      this.#file = createWriteStream(this.path, { mode: 0o600 }).on('error', () => (this.path = undefined));
-      this.#file.write(this.#kept.raw);
+      mkdirSync(dirname(this.log.path), { recursive: true, mode: 0o700 });
+      this.#file = createWriteStream(this.log.path, { mode: 0o600 }).on(
+        'error',
+        () => (this.log = undefined),
+      );
     } catch {
-      this.path = undefined;
+      this.log = undefined;
     }
+    return this.#kept.raw;
   }
 }

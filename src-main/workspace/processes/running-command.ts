@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf, UserError } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { invocationOf, UNATTENDED_ENVIRONMENT } from './invocation.ts';
-import { CommandOutput, HeadAndTail } from './output.ts';
+import { CommandOutput, HeadAndTail, type OutputLog } from './output.ts';
 import { endTree, spawnOwned } from './spawn.ts';
 
 /** How long after the shell's exit its pipes may stay open before a leftover child is assumed to hold them. */
@@ -16,7 +16,7 @@ export interface CommandOptions {
   command: string;
   env: NodeJS.ProcessEnv;
   /** Where to save output that is too long to keep in memory. */
-  logPath?: string;
+  log?: OutputLog;
   /** A program and its arguments that run the shell, such as a sandbox. */
   launcher?: string[];
   /** Runs once all of the command has ended. */
@@ -44,12 +44,12 @@ export class RunningCommand {
   #sendTimer?: NodeJS.Timeout;
   #stopped = false;
 
-  constructor(project: Project, { command, env, logPath, launcher = [], tidy }: CommandOptions) {
+  constructor(project: Project, { command, env, log, launcher, tidy }: CommandOptions) {
     if (project.closed) throw new UserError('The project has been closed, so the command was not run.');
     project.assertPresent();
-    const [file = '', ...args] = [...launcher, ...invocationOf(command, env)];
+    const [file = '', ...args] = invocationOf(command, env, launcher);
     this.command = command;
-    this.output = new CommandOutput(logPath);
+    this.output = new CommandOutput(log);
     const child = spawnOwned(project, file, args, {
       cwd: project.root,
       env: { ...env, ...UNATTENDED_ENVIRONMENT, PWD: project.root },
