@@ -7,9 +7,8 @@ import type { InputOf, OutputOf, Reply, RequestName } from '#shared/contract/ind
 import type { ChatRecord } from '#shared/records/index.ts';
 import type { ChatChange } from '#shared/views/chat-view.ts';
 import { cass, type Call } from './agent.ts';
-import type { ProjectKind } from './projects.ts';
-import type { Columns, Figures, SoloScenario } from './scenario.ts';
-import { addressOf, onStage, script, type Stage } from './stage.ts';
+import type { Figures } from './scenario.ts';
+import { addressOf, script, type Stage } from './stage.ts';
 
 /** `cass serve`, driven through the contract as a window would. */
 export class ServedEngine {
@@ -95,32 +94,3 @@ export class ServedEngine {
     return ((await once(this.#server, 'message')) as [number])[0];
   }
 }
-
-interface EngineScenario<Size> {
-  title: string;
-  /** By the name of their column. */
-  sizes: Record<string, Size>;
-  project?: (size: Size) => ProjectKind;
-  /** Starts the engine, once the stage is as it should find it. */
-  measure: (engine: ServedEngine, size: Size) => Promise<void>;
-}
-
-export function engineScenario<Size>({ title, sizes, project, measure }: EngineScenario<Size>): SoloScenario {
-  return {
-    title: `Engine: ${title}`,
-    async measureColumns() {
-      const columns: Columns = {};
-      for (const [name, size] of Object.entries(sizes)) {
-        await onStage(cass, project?.(size) ?? 50, async (stage) => {
-          const engine = new ServedEngine(stage);
-          await measure(engine, size);
-          Object.assign(columns, { [name]: engine.figures, [`${name}: stall`]: engine.stalls });
-        });
-      }
-      return columns;
-    },
-  };
-}
-
-/** The usual size, and ten times that. */
-export const TENFOLD = { Usual: 1, Tenfold: 10 };

@@ -3,14 +3,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT } from '#testing/built-app.ts';
 import { cass } from '../agent.ts';
-import { engineScenario, TENFOLD } from '../engine.ts';
+import { ServedEngine } from '../engine.ts';
 import { endOfTurn, makeLongChat } from '../long-chat.ts';
 import { sourcePath } from '../projects.ts';
+import { sizedScenario, TENFOLD } from '../sized-scenario.ts';
 
 const PICTURE = readFileSync(join(CHECKOUT, 'resources', 'icon.png'));
 
-export default engineScenario({
-  title: 'a chat of 1,000 records and 10 images, and a message of 200 KB',
+export default sizedScenario(ServedEngine, {
+  title: 'Engine: a chat of 1,000 records and 10 images, and a message of 200 KB',
   sizes: TENFOLD,
   async measure(engine, scale) {
     const chat = await makeLongChat(engine.stage, cass, 143 * scale);

@@ -1,22 +1,14 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { cass, chatFileOf } from '../agent.ts';
-import { engineScenario, TENFOLD } from '../engine.ts';
-import { makeLongChat, TURN_PROMPT } from '../long-chat.ts';
+import { ServedEngine } from '../engine.ts';
+import { makeManyChats } from '../many-chats.ts';
+import { sizedScenario, TENFOLD } from '../sized-scenario.ts';
 
-export default engineScenario({
-  title: '200 saved chats of ten turns',
+export default sizedScenario(ServedEngine, {
+  title: 'Engine: 200 saved chats of ten turns',
   sizes: TENFOLD,
   async measure(engine, scale) {
     const { stage } = engine;
-    const id = await makeLongChat(stage, cass, 10);
-    const file = chatFileOf(stage, id);
-    const log = readFileSync(file, 'utf8');
-    for (let copy = 1; copy < 200 * scale; copy++) {
-      const text = log.replace(id, `copy-${copy}`).replace(TURN_PROMPT, `Mend fault ${copy}.`);
-      writeFileSync(file.replace(id, `copy-${copy}`), text);
-    }
-
+    await makeManyChats(stage, 200 * scale);
     await engine.start();
     const project = stage.root;
     const list = async (): Promise<void> =>

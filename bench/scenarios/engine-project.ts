@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { cass } from '../agent.ts';
-import { engineScenario } from '../engine.ts';
+import { ServedEngine } from '../engine.ts';
 import type { ProjectKind } from '../projects.ts';
 import { peakRss } from '../resources.ts';
+import { sizedScenario } from '../sized-scenario.ts';
 
-export default engineScenario<ProjectKind>({
-  title: 'a large project',
+export default sizedScenario<ServedEngine, ProjectKind>(ServedEngine, {
+  title: 'Engine: a large project',
   sizes: { '20,000 files': 20_000, '200,000 files': 200_000, Dependencies: 'dependencies' },
   project: (kind) => kind,
   async measure(engine) {

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { runGit } from '#testing/scratch.ts';
 import { cass } from '../agent.ts';
-import { engineScenario, TENFOLD } from '../engine.ts';
+import { ServedEngine } from '../engine.ts';
+import { sizedScenario, TENFOLD } from '../sized-scenario.ts';
 
-export default engineScenario({
-  title: 'a command that changes 100 files, and its undo',
+export default sizedScenario(ServedEngine, {
+  title: 'Engine: a command that changes 100 files, and its undo',
   sizes: TENFOLD,
   project: (scale) => 100 * scale,
   async measure(engine, scale) {

@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { writeFiles } from '#testing/scratch.ts';
 import { startMcpServer } from '#testing/mcp-server.ts';
 import { cass } from '../agent.ts';
-import { engineScenario, TENFOLD } from '../engine.ts';
+import { ServedEngine } from '../engine.ts';
 import { markdownOf } from '../long-chat.ts';
 import { cpuMilliseconds, peakRss } from '../resources.ts';
+import { sizedScenario, TENFOLD } from '../sized-scenario.ts';
 
-export default engineScenario({
-  title: '20 MB of output, 20 MCP tools, a file of 2,000 lines, and five chats that each stream 6 KB',
+export default sizedScenario(ServedEngine, {
+  title: 'Engine: 20 MB of output, 20 MCP tools, a file of 2,000 lines, and five chats that each stream 6 KB',
   sizes: TENFOLD,
   async measure(engine, scale) {
     const { stage } = engine;
@@ -33,7 +34,7 @@ export default engineScenario({
     const server = await startMcpServer(Array.from({ length: 20 * scale }, (_, index) => `tool${index}`));
     stage.onEnd(() => server.close());
     await engine.time('Connect the MCP server', () =>
-      engine.call('mcp.connect', { project: stage.root, name: 'many', target: server.url }),
+      engine.call('mcp.connect', { chat, name: 'many', target: server.url }),
     );
     await engine.time('Call its tool', () =>
       engine.use(chat, { name: 'mcp_many_tool19', input: {} }, /tool19/),
