@@ -2,22 +2,27 @@ import type { EngineEvent } from '#shared/contract/index.ts';
 import { LIVE_OUTPUT_LIMIT } from '#shared/views/chat-view.ts';
 
 const FRAME_MS = 16;
+/** Text that streams in reads as well at this pace, and costs the window half as much. */
+const STREAM_MS = 40;
 
 /** Sends events at most once a frame. The first after a pause goes at once. */
 export class EventBatcher {
   #events: EngineEvent[] = [];
   #timer?: NodeJS.Timeout;
   #lastSent = 0;
+  #dueAt = Infinity;
 
   constructor(private readonly send: (events: EngineEvent[]) => void) {}
 
   add(event: EngineEvent): void {
     if (event.type === 'stale' && this.#events.some((queued) => isSameStale(queued, event))) return;
     this.#events.push(event);
-    this.#timer ??= setTimeout(
-      () => this.flush(),
-      Math.max(0, this.#lastSent + FRAME_MS - performance.now()),
-    );
+    const streams = event.type === 'chat' && ['delta', 'output'].includes(event.change.type);
+    const dueAt = this.#lastSent + (streams ? STREAM_MS : FRAME_MS);
+    if (dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush(), Math.max(0, dueAt - performance.now()));
   }
 
   flush(): void {
@@ -29,7 +34,7 @@ export class EventBatcher {
 
   discard(): void {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
+    this.#dueAt = Infinity;
     this.#events = [];
   }
 }
