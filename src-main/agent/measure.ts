@@ -1,17 +1,32 @@
-import type { ContextItem, ContextReport } from '#shared/contract/context.ts';
+import type { ContextGauge, ContextItem, ContextReport } from '#shared/contract/context.ts';
 import { entriesOf, textOf, type ContextEntry } from '#shared/views/context.ts';
 import { labelOfCall } from '#shared/views/tool-label.ts';
 import { count, oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
-import { readGauge } from '../context/gauge.ts';
+import { readGauge, type Reading } from '../context/gauge.ts';
 import { sum, tokensOfEntry, tokensOfText, tokensOfTools } from '../context/tokens.ts';
 import { equip } from './equipment.ts';
+
+/** How full the chat's next request would be. */
+export async function gaugeContext(chat: Chat): Promise<ContextGauge> {
+  const { model, forStep } = await equip(chat);
+  return gaugeOf(readGauge(chat, model.info, forStep().prompt));
+}
+
+function gaugeOf({ scale, used, window, limit }: Reading): ContextGauge {
+  return {
+    used: Math.round(used * scale),
+    window: Math.round(window * scale),
+    limit: Math.round(limit * scale),
+  };
+}
 
 /** What the chat's next request would hold. */
 export async function measureContext(chat: Chat): Promise<ContextReport> {
   const { model, background, forStep } = await equip(chat);
   const { prompt } = forStep();
-  const { context, scale, used, window, limit } = readGauge(chat, model.info, prompt);
+  const reading = readGauge(chat, model.info, prompt);
+  const { context, scale } = reading;
 
   const files = background.instructions.map(({ path, text }): ContextItem => ({
     kind: 'instructions',
@@ -50,14 +65,11 @@ export async function measureContext(chat: Chat): Promise<ContextReport> {
     ...[...context.pinned, ...entriesOf(context.exchanges)].map(itemOf),
   ];
 
-  const real = (estimate: number): number => Math.round(estimate * scale);
   return {
     model: model.info,
-    used: real(used),
-    window: real(window),
-    limit: real(limit),
+    ...gaugeOf(reading),
     summary,
-    items: items.map((item) => ({ ...item, tokens: real(item.tokens) })),
+    items: items.map((item) => ({ ...item, tokens: Math.round(item.tokens * scale) })),
   };
 }
 

@@ -53,6 +53,7 @@ export function connect(
     ...worktreesHandlers,
   };
   const watched = new Map<string, Chat>();
+  let closed = false;
   const viewers = viewersOf(engine);
   const batcher = new EventBatcher(send);
   const stopListening = engine.listen((event) => {
@@ -68,6 +69,8 @@ export function connect(
       batcher.flush();
       watched.set(chat.id, chat);
       viewers.add(chat, caller);
+      // The view may have left while a long chat was loading.
+      if (closed) caller.unwatch(chat.id);
     },
     unwatch(id) {
       const chat = watched.get(id);
@@ -80,6 +83,9 @@ export function connect(
     if (!Object.hasOwn(requests, name)) throw new UserError(`There is no request "${name}".`);
     const input = requests[name as RequestName].input.safeParse(given);
     if (!input.success) throw new UserError(`Bad input for ${name}.\n${z.prettifyError(input.error)}`);
+    const { chat } = input.data as { chat?: string };
+    const loading = chat === undefined ? undefined : chatsOf(engine).preload(chat);
+    if (loading) await loading;
     return handlers[name as RequestName](input.data as never, caller);
   }
 
@@ -90,6 +96,7 @@ export function connect(
         (error: unknown): Reply => ({ ok: false, message: redactKeys(engine, messageOf(error)) }),
       ),
     close() {
+      closed = true;
       stopListening();
       batcher.discard();
       for (const id of watched.keys()) caller.unwatch(id);

@@ -9,6 +9,7 @@ import {
   type ChatSetting,
 } from '#shared/records/index.ts';
 import { UserError } from '../core/errors.ts';
+import { pacer } from '../core/pace.ts';
 
 export type LogLine = ChatRecord | ChatSetting;
 
@@ -22,6 +23,26 @@ export interface LogContents {
 /** Reads all that can be read. A damaged line costs that line alone. */
 export function readLog(bytes: Uint8Array): LogContents {
   const contents: LogContents = { lines: [], damaged: 0 };
+  linesOf(bytes).forEach(readerInto(contents));
+  return contents;
+}
+
+/** The same, for a log so long that other work must run meanwhile. */
+export async function readLongLog(bytes: Uint8Array): Promise<LogContents> {
+  const contents: LogContents = { lines: [], damaged: 0 };
+  const [read, pause] = [readerInto(contents), pacer()];
+  for (const text of linesOf(bytes)) {
+    read(text);
+    await pause();
+  }
+  return contents;
+}
+
+function linesOf(bytes: Uint8Array): string[] {
+  return new TextDecoder().decode(bytes).split('\n');
+}
+
+function readerInto(contents: LogContents): (text: string) => void {
   // A lost record's place is taken by the record before its first orphan.
   const places = new Map<string, string | null>();
   let previous: string | null = null;
@@ -31,8 +52,8 @@ export function readLog(bytes: Uint8Array): LogContents {
     return places.get(id) ?? null;
   };
 
-  for (const text of new TextDecoder().decode(bytes).split('\n')) {
-    if (text.trim() === '') continue;
+  return (text) => {
+    if (text.trim() === '') return;
     const line = parseLine(text);
     if (!line) {
       contents.damaged++;
@@ -50,8 +71,7 @@ export function readLog(bytes: Uint8Array): LogContents {
       previous = line.id;
       contents.lines.push(line);
     }
-  }
-  return contents;
+  };
 }
 
 export function parseLine(text: string): LogLine | ChatHeader | undefined {

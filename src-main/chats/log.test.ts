@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
@@ -170,4 +171,39 @@ test('whatever bytes are damaged, the reader gives a tree that holds every untou
     }),
     { seed: 1 },
   );
+});
+
+async function closedLongChat() {
+  const cass = await startCass();
+  const { id, log } = cass.chat;
+  for (let turn = 0; turn < 600; turn++) cass.chat.append({ type: 'user', text: `${turn} `.repeat(600) });
+  const whole = texts(cass.chat);
+  await cass.chat.close();
+  return { cass, id, path: log.file.path, whole };
+}
+
+test('a long chat opens whole, and requests that wait for it keep their order', async () => {
+  const { cass, id, whole } = await closedLongChat();
+  const [, , view] = await Promise.all([
+    cass.call('chat.open', { chat: id }),
+    cass.call('chat.rename', { chat: id, title: 'Long' }),
+    cass.call('chat.open', { chat: id }),
+  ]);
+  expect(view.title).toBe('Long');
+  expect(texts(chatsOf(cass.engine).open(id))).toEqual(whole);
+});
+
+test('what another Cass appends while a long chat loads is not lost', async () => {
+  const { cass, id, path, whole } = await closedLongChat();
+  const chats = chatsOf(cass.engine);
+  let loaded = false;
+  const loading = chats.preload(id).then(() => (loaded = true));
+  let title;
+  for (let round = 0; !loaded; round++) {
+    appendFileSync(path, `${JSON.stringify({ type: 'title', text: (title = `Title ${round}`) })}\n`);
+    await setImmediate();
+  }
+  await loading;
+  expect(chats.open(id).log.title).toBe(title);
+  expect(texts(chats.open(id))).toEqual(whole);
 });

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
 import type { ChatSummary } from '#shared/contract/chats.ts';
 import { LOG_VERSION, type ChatHeader, type ChatOptions } from '#shared/records/index.ts';
 import { openStep } from '#shared/views/calls.ts';
@@ -16,8 +16,11 @@ import { chatIndexOf } from './chat-index.ts';
 import { Chat } from './chat.ts';
 import { settleCalls } from './interrupted.ts';
 import { LogFile } from './log-file.ts';
-import { readLog } from './log-reader.ts';
+import { readLog, readLongLog, type LogContents } from './log-reader.ts';
 import { ChatLog } from './log.ts';
+
+/** A shorter log is read within a frame or two. */
+const LONG_LOG_BYTES = 2 ** 20;
 
 interface NewChat {
   options?: Partial<ChatOptions>;
@@ -31,6 +34,7 @@ class OpenChats {
   readonly #open = new Map<string, Chat>();
   /** The projects listed so far, by state folder: the only clue to a chat whose header is damaged. */
   readonly #listed = new Map<string, Project>();
+  readonly #loading = new Map<string, Promise<void>>();
 
   constructor(private readonly engine: Engine) {}
 
@@ -52,6 +56,22 @@ class OpenChats {
 
   open(id: string): Chat {
     return this.#open.get(id) ?? this.#load(id);
+  }
+
+  /** Opens a long chat without blocking. Undefined when `open` is quick. It leaves failures for `open` to report. */
+  preload(id: string): Promise<void> | undefined {
+    if (this.#loading.has(id)) return this.#loading.get(id);
+    const path = this.#open.has(id) ? undefined : findChatFile(this.engine, id)?.path;
+    if (!path || statSync(path).size < LONG_LOG_BYTES) return undefined;
+    const loading = readFile(path)
+      .then(async (bytes) => {
+        const contents = await readLongLog(bytes);
+        if (!this.#open.has(id) && !this.engine.closed) this.#load(id, { bytes, contents });
+      })
+      .catch(() => {})
+      .finally(() => this.#loading.delete(id));
+    this.#loading.set(id, loading);
+    return loading;
   }
 
   async list({ origin }: Project): Promise<ChatSummary[]> {
@@ -84,14 +104,16 @@ class OpenChats {
     this.engine.invalidate('chats.list', chat.project.origin.root);
   }
 
-  #load(id: string): Chat {
+  /** `early` was read without the lock, so it holds only if nothing was appended since. */
+  #load(id: string, early?: { bytes: Buffer; contents: LogContents }): Chat {
     const found = findChatFile(this.engine, id);
     if (!found) throw new UserError(`There is no chat ${id}. \`cass --resume\` lists a folder's chats.`);
     const file = new LogFile(found.path);
     file.lock();
     try {
-      const bytes = readFileSync(found.path);
-      const { header, lines, damaged } = readLog(bytes);
+      const current = early?.bytes.length === statSync(found.path).size ? early : undefined;
+      const bytes = current?.bytes ?? readFileSync(found.path);
+      const { header, lines, damaged } = current?.contents ?? readLog(bytes);
       if (bytes.at(-1) !== 0x0a) file.queue('\n');
       const log = new ChatLog(file, { ...(header ?? this.#lostHeader(id, found.stateFolder)), id }, lines);
       const chat = this.#adopt(log);

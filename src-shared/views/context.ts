@@ -13,6 +13,8 @@ export interface ContextEntry<Record extends SpokenRecord = SpokenRecord> {
   mark?: 'pinned' | 'dropped';
 }
 
+type Change = Omit<ContextEntry, 'record'>;
+
 /** A message with the results of its calls. Context is only ever cut between exchanges. */
 export interface Exchange {
   message: ContextEntry<RecordOf<'user' | 'assistant' | 'briefing'>>;
@@ -28,30 +30,18 @@ export interface ModelContext {
 
 /** What the model is to know of a branch. */
 export function contextOf(branch: readonly ChatRecord[]): ModelContext {
-  const changes = new Map<string, Omit<ContextEntry, 'record'>>();
-  const change = (id: string, patch: Omit<ContextEntry, 'record'>): unknown =>
-    changes.set(id, { ...changes.get(id), ...patch });
-  let compaction: RecordOf<'compaction'> | undefined;
-  for (const record of branch) {
-    if (record.type === 'compaction') compaction = record;
-    if (record.type === 'caption') change(record.target, { caption: record.text || undefined });
-    if (record.type === 'mark')
-      change(record.target, { mark: record.state === 'none' ? undefined : record.state });
-    if (record.type === 'mark' && record.state === 'pinned') change(record.target, { note: undefined });
-    if (record.type === 'elision')
-      for (const [id, note] of Object.entries(record.notes)) change(id, { note });
-  }
+  const compaction = branch.findLast((record) => record.type === 'compaction');
+  const start = compaction ? firstKeptIndex(branch, compaction) : 0;
+  const changes = changesIn(branch, start);
   const entryOf = <Spoken extends SpokenRecord>(record: Spoken): ContextEntry<Spoken> => ({
     record,
     ...changes.get(record.id),
   });
-
-  const start = compaction ? firstKeptIndex(branch, compaction) : 0;
   const pinned = branch
     .slice(0, start)
-    .flatMap((record) =>
-      changes.get(record.id)?.mark === 'pinned' && isSpoken(record) ? entryOf(record) : [],
-    );
+    .filter((record) => changes.get(record.id)?.mark === 'pinned')
+    .filter(isSpoken)
+    .map(entryOf);
 
   const exchanges: Exchange[] = [];
   const waiting = new Map<string, Exchange>();
@@ -67,6 +57,23 @@ export function contextOf(branch: readonly ChatRecord[]): ModelContext {
     }
   }
   return { compaction, pinned, exchanges };
+}
+
+/** What later records say of earlier ones, by id. Of those before `start`, only pinned ones can still matter. */
+function changesIn(branch: readonly ChatRecord[], start: number): Map<string, Change> {
+  const changes = new Map<string, Change>();
+  const wanted = new Set(branch.slice(start).map(({ id }) => id));
+  for (const record of branch) if (record.type === 'mark') wanted.add(record.target);
+  const change = (id: string, patch: Change): unknown =>
+    wanted.has(id) && changes.set(id, Object.assign(changes.get(id) ?? {}, patch));
+  for (const record of branch) {
+    if (record.type === 'caption') change(record.target, { caption: record.text || undefined });
+    if (record.type === 'mark')
+      change(record.target, { mark: record.state === 'none' ? undefined : record.state });
+    if (record.type === 'mark' && record.state === 'pinned') change(record.target, { note: undefined });
+    if (record.type === 'elision') for (const id in record.notes) change(id, { note: record.notes[id] });
+  }
+  return changes;
 }
 
 /** Of several boards in a row, the model needs only the last. */
