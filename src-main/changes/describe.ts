@@ -1,6 +1,7 @@
 import type { ChangedFile, ChangeKind, FileTexts } from '#shared/contract/changes.ts';
 import type { Engine } from '../core/engine.ts';
 import { perOwner } from '../core/owner.ts';
+import { pacer } from '../core/pace.ts';
 import type { Project } from '../core/project.ts';
 import {
   isLink,
@@ -38,7 +39,9 @@ export async function describeFiles(
     changes.filter(({ after }) => !after).map(({ path, before }) => [before?.hash, path]),
   );
   const files: ChangedFile[] = [];
+  const pause = pacer();
   for (const change of changes) {
+    await pause();
     const { added, removed, binary } = await count(engine, change);
     const source = !change.before && change.after?.hash !== UNKEPT.hash && deleted.get(change.after?.hash);
     const notes = [binary && 'binary', noteOn(change), source && `renamed from ${displayPath(root, source)}`];

@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Step } from '../workspace/checkpoints/step-file.ts';
-import { isReal } from '../workspace/checkpoints/version.ts';
+import { isRealFolder } from '../workspace/checkpoints/version.ts';
 
 export type FolderChanges = Pick<Step, 'madeFolders' | 'removedFolders' | 'folderModes'>;
 
@@ -18,18 +18,13 @@ export async function folderChanges(steps: FolderChanges[], skipped: Set<string>
   const unneeded = foldersAbove(skipped);
   const changes: FolderChanges = { madeFolders: [], removedFolders: [], folderModes: modes };
   for (const [folder, isWanted] of wanted) {
-    if (isWanted === (await isFolder(folder))) continue;
+    if (isWanted === isRealFolder(folder)) continue;
     if (!isWanted) {
       changes.removedFolders.push(folder);
       modes[folder] = (await lstat(folder)).mode;
     } else if (!unneeded.has(folder)) changes.madeFolders.push(folder);
   }
   return changes;
-}
-
-/** False for a link to one, and for a path that leads through a link. */
-export async function isFolder(path: string): Promise<boolean> {
-  return (await isReal(path)) && (await lstat(path)).isDirectory();
 }
 
 /** Every folder that holds one of `paths`, however deep. */

@@ -2,6 +2,7 @@ import type { ChangeList, ChangeRange, ChangeSummary } from '#shared/contract/ch
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
+import { pacer } from '../core/pace.ts';
 import { findRepository } from '../workspace/checkpoints/repository.ts';
 import type { Step } from '../workspace/checkpoints/step-file.ts';
 import { reversed, same, type Transition } from '../workspace/checkpoints/version.ts';
@@ -34,7 +35,9 @@ export async function listChanges(chat: Chat, range: ChangeRange): Promise<Chang
 export async function netDiff(chat: Chat, checkpoints: Checkpoint[], backwards = false): Promise<NetDiff> {
   const { steps, own, caveats } = await loadSteps(chat, checkpoints, backwards);
   const changes: Transition[] = [];
+  const pause = pacer();
   for (const chain of chainsOf(steps.flatMap((step) => step.changes)).values()) {
+    await pause();
     changes.push(...(await netOf(chain)));
   }
   const standing = storeOf(chat.project).leftOut;

@@ -3,6 +3,7 @@ import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import { perOwner } from '../core/owner.ts';
+import { pacer } from '../core/pace.ts';
 import type { Project } from '../core/project.ts';
 import type { Mark } from '../workspace/checkpoints/step-file.ts';
 import { ChangedMeanwhile } from '../workspace/checkpoints/transaction.ts';
@@ -130,7 +131,9 @@ export class Plan {
 
   async #compare(): Promise<void> {
     const files: Planned[] = [];
+    const pause = pacer();
     for (const [path, chain] of chainsOf(this.intent.steps.flatMap((step) => step.changes))) {
+      await pause();
       const before = await currentVersion(path);
       if (!same(before, chain[0]?.before ?? null) && (await this.intent.isDone?.(path, before))) continue;
       const { result: after, status, marked } = await replay(before, chain);

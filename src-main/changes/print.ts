@@ -2,6 +2,7 @@ import type { ChangedFile, RestoreTarget } from '#shared/contract/changes.ts';
 import { count } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { fenced } from '../chats/export.ts';
+import { pacer } from '../core/pace.ts';
 import type { Project } from '../core/project.ts';
 import type { Transition } from '../workspace/checkpoints/version.ts';
 import { unifiedDiff } from '../workspace/diff.ts';
@@ -21,7 +22,9 @@ export async function patchOf(
   limit = DIFF_CHARACTERS,
 ): Promise<string> {
   let patch = '';
+  const pause = pacer();
   for (const { path, before, after } of changes) {
+    await pause();
     const name = displayPath(project.root, path);
     patch += await unifiedDiff(name, before && (await before.load()), after && (await after.load()));
     if (patch.length > limit)

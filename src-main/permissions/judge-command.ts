@@ -1,7 +1,7 @@
 import type { Rule } from '#shared/rules.ts';
 import type { Chat } from '../chats/chat.ts';
+import { pacer } from '../core/pace.ts';
 import { preferencesOf } from '../settings/preferences.ts';
-import { pauseEvery } from '../workspace/lines.ts';
 import { checkCommand } from '../workspace/processes/invocation.ts';
 import { harmOf, mayDoHarm } from './command-line/destructive.ts';
 import { patternForbids, wordsOfPattern, type Match } from './command-line/patterns.ts';
@@ -66,10 +66,11 @@ export async function judgeCommand(chat: Chat, line: string, confinement: Confin
 }
 
 async function firstHarm(commands: Word[][]): Promise<string | undefined> {
-  for (const [index, words] of commands.entries()) {
+  const pause = pacer();
+  for (const words of commands) {
     const harm = harmOf(words.map(({ text }) => text));
     if (harm) return harm;
-    await pauseEvery(index);
+    await pause();
   }
   return undefined;
 }
@@ -78,11 +79,12 @@ async function matchOf({ pattern }: Rule, { commands, complete }: PossibleComman
   const words = wordsOfPattern(pattern);
   if (!words || pattern.startsWith('mcp_')) return 'no';
   let doubtful = !complete;
-  for (const [index, command] of commands.entries()) {
+  const pause = pacer();
+  for (const command of commands) {
     const match = patternForbids(words, command);
     if (match === 'yes') return match;
     doubtful ||= match === 'maybe';
-    await pauseEvery(index);
+    await pause();
   }
   return doubtful ? 'maybe' : 'no';
 }

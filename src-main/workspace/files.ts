@@ -17,7 +17,7 @@ import { resolvePath } from './paths.ts';
 
 export const MAX_WHOLE_FILE = 32 * 1024 * 1024;
 /** Up to this size, a blocking call is over sooner than a trip through the thread pool. */
-const SMALL_FILE = 256 * 1024;
+export const SMALL_FILE = 256 * 1024;
 const RENAME_TRIES = 6;
 
 const CAUSES: Record<string, string> = {

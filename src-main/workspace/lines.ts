@@ -1,16 +1,10 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 
 const LONG_TEXT = 500_000;
-const ROUNDS_AT_ONCE = 500;
 
 /** Lets other work run between two passes over a long text. */
 export async function pauseIfLong({ length }: { length: number }): Promise<void> {
   if (length > LONG_TEXT) await yieldToOthers();
-}
-
-/** Lets other work run now and then in a long loop, whose rounds `round` counts. */
-export async function pauseEvery(round: number): Promise<void> {
-  if (round % ROUNDS_AT_ONCE === ROUNDS_AT_ONCE - 1) await yieldToOthers();
 }
 
 /** Each line keeps its ending. */

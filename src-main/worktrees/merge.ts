@@ -1,8 +1,8 @@
-import { foldersAbove, isFolder } from '../changes/folders.ts';
+import { foldersAbove } from '../changes/folders.ts';
 import { Plan } from '../changes/plan.ts';
 import type { Chat } from '../chats/chat.ts';
 import { UserError } from '../core/errors.ts';
-import type { Transition } from '../workspace/checkpoints/version.ts';
+import { isRealFolder, type Transition } from '../workspace/checkpoints/version.ts';
 import { isInside } from '../workspace/paths.ts';
 import { rememberMerge, unmergedWork } from './unmerged.ts';
 import { activeWorktree, inCheckout, type Worktree } from './worktree.ts';
@@ -34,7 +34,7 @@ export async function planMerge(chat: Chat): Promise<string> {
 async function emptiedFolders(worktree: Worktree, changes: Transition[]): Promise<string[]> {
   const emptied: string[] = [];
   for (const folder of foldersAbove(changes.filter(({ after }) => !after).map(({ path }) => path))) {
-    if (isInside(worktree.repository, folder) && !(await isFolder(inCheckout(worktree, folder))))
+    if (isInside(worktree.repository, folder) && !isRealFolder(inCheckout(worktree, folder)))
       emptied.push(folder);
   }
   return emptied;

@@ -4,6 +4,7 @@ import { recoverChat } from '../changes/checkpoints.ts';
 import { foldersAbove } from '../changes/folders.ts';
 import { inEffect, stepsOf } from '../changes/history.ts';
 import type { Chat } from '../chats/chat.ts';
+import { pacer } from '../core/pace.ts';
 import { readStepFile, writeStepFile } from '../workspace/checkpoints/step-file.ts';
 import {
   currentVersion,
@@ -39,7 +40,9 @@ export async function unmergedWork(chat: Chat, worktree: Worktree): Promise<Unme
   const originals = new Map([...created.map((path) => [path, null] as const), ...ignored, ...committed]);
 
   const changes: Transition[] = [];
+  const pause = pacer();
   for (const path of new Set([...originals.keys(), ...merged.keys()])) {
+    await pause();
     const current = await currentVersion(path);
     const after = withPermissionsOf(current, await currentVersion(inCheckout(worktree, path)));
     const original = originals.has(path) ? originals.get(path) : after;
@@ -131,8 +134,11 @@ async function committedVersions(chat: Chat, worktree: Worktree): Promise<Versio
     await gitIn(chat.engine, checkout, ['read-tree', base], { env });
     const args = ['checkout-index', `--prefix=${files}/`, '--stdin', '-z'];
     await gitIn(chat.engine, checkout, args, { env, input: existing.join('\0') });
-    for (const name of existing)
+    const pause = pacer();
+    for (const name of existing) {
+      await pause();
       versions.set(join(repository, name), await currentVersion(join(files, name)));
+    }
     return versions;
   } finally {
     await rm(scratch, { recursive: true, force: true });

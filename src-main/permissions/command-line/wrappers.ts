@@ -1,4 +1,4 @@
-import { pauseEvery } from '../../workspace/lines.ts';
+import { pacer } from '../../core/pace.ts';
 import { parseScript, type Script } from './script.ts';
 import { isAssignment, programName, withoutQuoting, type Word } from './words.ts';
 
@@ -117,10 +117,13 @@ function readsScriptFromInput([program, ...args]: Word[]): boolean {
 /** With no parse to go by, any word may start a command, and quotes hide nothing. */
 async function roughCommands(line: string): Promise<Word[][]> {
   const commands: Word[][] = [];
+  const pause = pacer();
   for (const part of withoutQuoting(line).split(/[;&|\n(){}`]/)) {
     const words = (part.match(/[^\s<>]+/g) ?? []).map((text): Word => ({ text, kind: 'literal' }));
-    for (const start of words.keys())
-      await pauseEvery(commands.push(words.slice(start, start + MAX_WRAPPED_WORDS)));
+    for (const start of words.keys()) {
+      commands.push(words.slice(start, start + MAX_WRAPPED_WORDS));
+      await pause();
+    }
   }
   return commands;
 }

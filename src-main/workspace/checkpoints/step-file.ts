@@ -1,8 +1,11 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { BodyOf } from '#shared/records/index.ts';
 import { nullIfMissing, UserError } from '../../core/errors.ts';
 import { hashOf } from '../../core/ids.ts';
+import { pacer } from '../../core/pace.ts';
+import { SMALL_FILE } from '../files.ts';
 import type { Transition, Version } from './version.ts';
 
 const STEP_VERSION = 1;
@@ -79,7 +82,9 @@ export async function writeStepFile(file: FileHandle, root: string, step: Step):
     madeFolders: step.madeFolders.map(shorten),
     removedFolders: step.removedFolders.map(shorten),
   };
+  const pause = pacer();
   for (const { path, before, after } of step.changes) {
+    await pause();
     trailer.changes.push({ path: shorten(path), before: await store(before), after: await store(after) });
   }
   const json = Buffer.from(JSON.stringify(trailer));
@@ -103,7 +108,7 @@ export async function readStepFile(path: string, root: string): Promise<Step | n
       hash: stored.hash,
       mode: stored.mode,
       async load() {
-        const content = await withFile(path, (file) => readAt(file, stored.offset, stored.size));
+        const content = await readStored(path, stored);
         if (content && hashOf(content) === stored.hash) return content;
         throw new UserError(`The saved copy of ${name} is damaged or gone, so nothing was written.`);
       },
@@ -131,6 +136,20 @@ async function readTrailer(file: FileHandle): Promise<Trailer | null> {
     return trailer?.version ? trailer : null;
   } catch {
     return null;
+  }
+}
+
+async function readStored(path: string, { offset, size }: Stored): Promise<Buffer | null> {
+  if (size > SMALL_FILE) return withFile(path, (file) => readAt(file, offset, size));
+  const content = Buffer.alloc(size);
+  let file: number | undefined;
+  try {
+    readSync((file = openSync(path, 'r')), content, 0, size, offset);
+    return content;
+  } catch (error) {
+    return nullIfMissing(error);
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

@@ -1,7 +1,8 @@
-import { constants, lstatSync, renameSync, unlinkSync, type Stats } from 'node:fs';
-import { access, chmod, lstat, mkdir, open, rm, rmdir, symlink } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, renameSync, unlinkSync, type Stats } from 'node:fs';
+import { chmod, mkdir, open, rm, rmdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hasCode, messageOf, nullIfMissing, UserError } from '../../core/errors.ts';
+import { hasCode, messageOf, UserError } from '../../core/errors.ts';
+import { pacer } from '../../core/pace.ts';
 import { displayPath } from '../paths.ts';
 import type { Journal } from './journal.ts';
 import type { Step } from './step-file.ts';
@@ -9,6 +10,7 @@ import {
   currentVersion,
   isLink,
   isReal,
+  isRealFolder,
   readVersion,
   reversed,
   same,
@@ -76,6 +78,7 @@ class Writer {
   /** The file at hand, to name in an error. */
   working = 'the change';
   readonly #jobs: Job[] = [];
+  readonly #pause = pacer();
 
   constructor(
     private readonly root: string,
@@ -86,15 +89,16 @@ class Writer {
     for (const [index, change] of this.step.changes.entries()) {
       const { path, before, after } = change;
       if (same(before, after)) continue;
+      await this.#pause();
       this.working = displayPath(this.root, path);
-      const stats = await statExactly(path);
+      const stats = statExactly(path);
       if (!same(await readVersion(path, stats), before)) throw this.#changed();
       // A rename would replace a read-only file without complaint.
       if (!evenReadOnly && before && before.mode === after?.mode && !isLink(before)) {
         if (!(before.mode & 0o222)) throw Object.assign(new Error('Read-only'), { code: 'EACCES' });
-        await access(path, constants.W_OK);
+        accessSync(path, constants.W_OK);
       }
-      const folder = stats ? dirname(path) : await this.#nearestFolder(path);
+      const folder = stats ? dirname(path) : this.#nearestFolder(path);
       this.#jobs.push({ ...change, stats, staged: stagedPath(folder, this.step.id, index) });
     }
   }
@@ -118,7 +122,7 @@ class Writer {
     }
     for (const folder of this.step.removedFolders.toSorted((a, b) => b.length - a.length)) {
       // One that still holds something stays.
-      if (await isReal(folder)) await rmdir(folder).catch(() => {});
+      if (isReal(folder)) await rmdir(folder).catch(() => {});
     }
     for (const job of this.#jobs.filter(({ after }) => after)) {
       await this.#replace(job, () => renameSync(job.staged, job.path));
@@ -133,7 +137,8 @@ class Writer {
 
   async #replace({ path, stats, after }: Job, act: () => void): Promise<void> {
     this.working = displayPath(this.root, path);
-    await (after ? makeRealFolder(dirname(path)) : lstat(path));
+    await this.#pause();
+    if (after) await makeRealFolder(dirname(path));
     // Nothing is awaited between this last look and the act.
     const now = lstatSync(path, { throwIfNoEntry: false });
     if (now?.isDirectory()) throw inTheWay(path);
@@ -143,9 +148,9 @@ class Writer {
     act();
   }
 
-  async #nearestFolder(path: string): Promise<string> {
+  #nearestFolder(path: string): string {
     for (const folder of ancestorsOf(path)) {
-      if (await isRealFolder(folder)) return folder;
+      if (isRealFolder(folder)) return folder;
       this.missingFolders.add(folder);
     }
     return dirname(path);
@@ -173,13 +178,9 @@ async function stage({ staged, stats }: Job, version: Version): Promise<void> {
   }
 }
 
-async function isRealFolder(path: string): Promise<boolean> {
-  return (await isReal(path)) && ((await lstat(path).catch(nullIfMissing))?.isDirectory() ?? false);
-}
-
 /** Unlike a recursive `mkdir`, this never passes through a link, which could lead out of the project. */
 async function makeRealFolder(path: string): Promise<void> {
-  if (await isRealFolder(path)) return;
+  if (isRealFolder(path)) return;
   if (dirname(path) !== path) await makeRealFolder(dirname(path));
   await mkdir(path).catch((error: unknown) => {
     throw hasCode(error, 'EEXIST') ? inTheWay(path) : error;

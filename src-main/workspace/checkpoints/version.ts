@@ -1,8 +1,9 @@
-import { constants, type Stats } from 'node:fs';
-import { lstat, readFile, readlink, realpath } from 'node:fs/promises';
+import { constants, lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
+import { readFile, readlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { hasCode, nullIfMissing, UserError } from '../../core/errors.ts';
 import { hashOf } from '../../core/ids.ts';
+import { SMALL_FILE } from '../files.ts';
 
 /** A file at one moment. The content of a symbolic link is its target. Null stands for no file. */
 export interface Version {
@@ -51,19 +52,25 @@ export function reversed({ path, before, after }: Transition): Transition {
 }
 
 /** False for a path that leads through a link, or that differs in letter case from the name on disk. */
-export async function isReal(path: string): Promise<boolean> {
-  const real = await realpath(path).catch((error: unknown) =>
-    hasCode(error, 'ELOOP') ? null : nullIfMissing(error),
-  );
-  return real === path;
+export function isReal(path: string): boolean {
+  try {
+    return realpathSync.native(path) === path;
+  } catch (error) {
+    if (!hasCode(error, 'ELOOP')) nullIfMissing(error);
+    return false;
+  }
+}
+
+/** False for a link to one, and for a path that leads through a link. */
+export function isRealFolder(path: string): boolean {
+  return isReal(path) && (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
 }
 
 /** The file or link that has exactly this path. Links are never followed, in any part of it. */
-export async function statExactly(path: string): Promise<Stats | null> {
-  if (!(await isReal(dirname(path)))) return null;
-  const stats = await lstat(path).catch(nullIfMissing);
+export function statExactly(path: string): Stats | null {
+  const stats = isRealFolder(dirname(path)) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
   if (stats?.isSymbolicLink()) return stats;
-  return stats?.isFile() && (await isReal(path)) ? stats : null;
+  return stats?.isFile() && isReal(path) ? stats : null;
 }
 
 export async function readVersion(path: string, stats: Stats | null): Promise<Version | null> {
@@ -73,10 +80,10 @@ export async function readVersion(path: string, stats: Stats | null): Promise<Ve
       `${path} is over ${REPLACEABLE_LIMIT_MB} MB, too large to keep a copy of. Move it aside, then try again.`,
     );
   }
-  const content = await (stats.isSymbolicLink() ? readlink(path, 'buffer') : readFile(path));
-  return versionOf(content, modeOf(stats));
+  if (stats.isSymbolicLink()) return versionOf(await readlink(path, 'buffer'), LINK_MODE);
+  return versionOf(stats.size <= SMALL_FILE ? readFileSync(path) : await readFile(path), stats.mode);
 }
 
 export async function currentVersion(path: string): Promise<Version | null> {
-  return readVersion(path, await statExactly(path));
+  return readVersion(path, statExactly(path));
 }

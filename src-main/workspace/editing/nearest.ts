@@ -1,4 +1,4 @@
-import { pauseEvery } from '../lines.ts';
+import { pacer } from '../../core/pace.ts';
 import type { LineIndex } from './line-index.ts';
 import { indentOf, plain } from './loose-text.ts';
 
@@ -39,8 +39,9 @@ async function byWholeLines(file: LineIndex, quoted: string[]): Promise<number |
   const positions = new Map(quoted.map((line, index) => [plain(line).trim(), index]));
   const votes = new Map<number, number>();
   let [best, most] = [0, 0];
+  const pause = pacer();
   for (let index = 0; index < file.count; index++) {
-    await pauseEvery(index);
+    await pause();
     const key = file.line(index).trim();
     const position = positions.get(key);
     if (position === undefined) continue;
@@ -61,8 +62,9 @@ async function byWords(file: LineIndex, quoted: string[]): Promise<number | unde
   const longest = quoted.reduce((a, b) => (b.trim().length > a.trim().length ? b : a));
   const wanted = new Set(wordsOf(longest));
   let [best, most] = [0, 0];
+  const pause = pacer();
   for (let index = 0; index < Math.min(file.count, MAX_COMPARED); index++) {
-    await pauseEvery(index);
+    await pause();
     const words = wordsOf(file.line(index));
     const likeness = words.filter((word) => wanted.has(word)).length / Math.max(words.length, wanted.size, 1);
     if (likeness > most) [best, most] = [index, likeness];

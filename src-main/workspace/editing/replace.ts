@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors.ts';
-import { pauseEvery, pauseIfLong, withLineFeeds } from '../lines.ts';
+import { pacer } from '../../core/pace.ts';
+import { pauseIfLong, withLineFeeds } from '../lines.ts';
 import { decodeText } from '../text.ts';
 import { Matcher, type Replacement } from './matcher.ts';
 import { explainMiss } from './nearest.ts';
@@ -43,8 +44,9 @@ export async function replaceText(
     );
 
   const replacements: Replacement[] = [];
-  for (const [index, match] of matches.entries()) {
-    await pauseEvery(index);
+  const pause = pacer();
+  for (const match of matches) {
+    await pause();
     if (match.start >= (replacements.at(-1)?.end ?? 0))
       replacements.push(await matcher.replacement(match, quote, wanted));
   }
