@@ -257,7 +257,7 @@ test('a file opens in the editor, whatever its name holds', async ({ launch }) =
   });
   await expect(composerOf(page)).toBeVisible();
   const open = (path) =>
-    page.evaluate((input) => window.cass.request('host.openFile', input), { path, line: 7 });
+    page.evaluate((input) => window.cass.request('host.openFile', input).then(JSON.parse), { path, line: 7 });
   expect(await open(name)).toMatchObject({ ok: true });
   expect(read('opened')).toBe(`${join(root, name)}:7\n`);
   expect(await open('gone')).toEqual({ ok: false, message: expect.stringMatching(/does not exist/) });
@@ -267,7 +267,8 @@ test('the demo needs no key, says that it is scripted, and cleans up', async ({ 
   const cass = await prepare({ configured: false });
   const page = await cass.open(['--demo']);
   await expect(page.getByText(/scripted/i).first()).toBeVisible();
-  const { project } = (await page.evaluate(() => window.cass.request('host.startup', {}))).value;
+  const { project } = (await page.evaluate(() => window.cass.request('host.startup', {}).then(JSON.parse)))
+    .value;
   await doMainJob({ page, read: (path) => cass.read(join(project, path)) });
   await cass.app.close();
   expect(existsSync(project)).toBe(false);

@@ -59,3 +59,8 @@ export interface Bridge {
   /** Where a dropped file lies on disk. Only Electron knows. */
   pathOf?(file: File): string;
 }
+
+/** Replies come as JSON, since Electron copies a large object into the page several times slower than it parses. */
+export interface DesktopBridge extends Omit<Bridge, 'request'> {
+  request(name: RequestName, input: unknown): Promise<string>;
+}

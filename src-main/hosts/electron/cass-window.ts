@@ -38,8 +38,8 @@ export class CassWindow {
     });
     const page = this.native.webContents;
     lockNavigation(page);
-    page.ipc.handle(REQUEST_CHANNEL, (event, name: string, input: unknown) =>
-      this.#answer(event, name, input),
+    page.ipc.handle(REQUEST_CHANNEL, async (event, name: string, input: unknown) =>
+      JSON.stringify(await this.#answer(event, name, input)),
     );
     page.on('did-navigate', () => this.#disconnect());
     page.on('context-menu', (_event, target) => showContextMenu(this.native, target));
