@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { ElectronApplication, Page } from 'playwright';
 import { CHECKOUT } from '#testing/built-app.ts';
 import { cassOptions } from './agent.ts';
@@ -5,16 +6,26 @@ import type { Figures } from './scenario.ts';
 import type { Stage } from './stage.ts';
 import { composerOf, launchElectron, untilShown } from './windows.ts';
 
-/** A timer that can only be late while the main thread is busy. */
-const WATCH_STALLS = `longestStall = 0;
-  lastBeat = performance.now();
-  heartbeat = setInterval(() => {
-    longestStall = Math.max(longestStall, performance.now() - lastBeat);
-    lastBeat = performance.now();
-  }, 4)`;
 /** What an action leaves for later frames counts too. */
-const REPORT_STALL = `new Promise((report) =>
-  setTimeout(() => report(clearInterval(heartbeat) ?? longestStall), 300))`;
+const AFTERMATH_MS = 300;
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** In microseconds. */
+  dur?: number;
+  args: { name?: string };
+}
+
+function longestTask(trace: TraceEvent[]): number {
+  const main = trace.find(({ args }) => args.name === 'CrRendererMain');
+  assert.ok(main, 'The trace has no renderer.');
+  const tasks = trace.filter(
+    ({ name, pid, tid }) => name === 'RunTask' && pid === main.pid && tid === main.tid,
+  );
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
+}
 
 /** The Electron window, driven by keys, since Playwright's look-ups by role would stall it themselves. */
 export class TimedWindow {
@@ -54,12 +65,20 @@ export class TimedWindow {
     await this.press('Enter', thenShows);
   }
 
-  /** Notes how long `action` takes, and the longest stall of the renderer's main thread meanwhile. */
+  /** Notes how long `action` takes, and the longest task of the renderer's main thread meanwhile. */
   async time(label: string, action: () => Promise<unknown>): Promise<void> {
-    await this.page.evaluate(WATCH_STALLS);
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const chunks: unknown[] = [];
+    devtools.on('Tracing.dataCollected', ({ value }) => chunks.push(value));
+    await devtools.send('Tracing.start', { categories: '-*,disabled-by-default-devtools.timeline' });
     const startedAt = performance.now();
     await action();
     this.figures[`${label}, ms`] = performance.now() - startedAt;
-    this.stalls[`${label}, ms`] = await this.page.evaluate<number>(REPORT_STALL);
+    await this.page.waitForTimeout(AFTERMATH_MS);
+    await Promise.all([
+      new Promise((done) => devtools.once('Tracing.tracingComplete', done)),
+      devtools.send('Tracing.end'),
+    ]);
+    this.stalls[`${label}, ms`] = longestTask(chunks.flat() as TraceEvent[]);
   }
 }
