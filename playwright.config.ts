@@ -10,6 +10,8 @@ export default defineConfig({
   outputDir: 'test-results/e2e',
   reporter: [['list'], ['json', { outputFile: 'test-results/e2e.json' }]],
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only on a retry is listed as flaky. On a developer's machine it fails.
+  retries: process.env.CI ? 2 : 0,
   timeout: 120_000,
   expect: { timeout: process.env.CI ? 30_000 : 15_000 },
 });

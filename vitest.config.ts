@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ['{src-shared,src-main,src-renderer,testing,scripts}/**/*.test.ts'],
     server: { deps: { inline: [/\?asset-path$/] } },
+    retry: process.env.CI ? 2 : 0,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
