@@ -161,7 +161,8 @@ async function stream(
     if (frame !== HOLD) response.write(frame);
     else if (hold) await hold;
     due += 1000 / piecesPerSecond;
-    if (due > performance.now()) await delay(due - performance.now());
+    const wait = due - performance.now();
+    if (wait > 0) await delay(wait);
   }
   response.end();
 }

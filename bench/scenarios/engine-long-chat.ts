@@ -8,7 +8,7 @@ import { endOfTurn, makeLongChat } from '../long-chat.ts';
 import { sourcePath } from '../projects.ts';
 import { sizedScenario, TENFOLD } from '../sized-scenario.ts';
 
-const PICTURE = readFileSync(join(CHECKOUT, 'resources', 'icon.png'));
+const PICTURE = readFileSync(join(CHECKOUT, 'docs', 'screenshot.png'));
 
 export default sizedScenario(ServedEngine, {
   title: 'Engine: a chat of 1,000 records and 10 images, and a message of 200 KB',
