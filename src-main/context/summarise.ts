@@ -82,7 +82,8 @@ function transcriptOf(exchanges: Exchange[], bytes: number): string {
     ...results.map((result) => `Result: ${textOf(result)}`),
   ]);
   let transcript = parts.join('\n');
-  for (let cap = bytes; cap > 200 && Buffer.byteLength(transcript) > bytes; cap /= 2) {
+  const longest = parts.reduce((most, { length }) => Math.max(most, length), 0);
+  for (let cap = Math.min(bytes, longest); cap > 200 && Buffer.byteLength(transcript) > bytes; cap /= 2) {
     transcript = parts.map((part) => clip(part, cap)).join('\n');
   }
   return clip(transcript, (bytes * transcript.length) / Buffer.byteLength(transcript));

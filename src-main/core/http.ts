@@ -11,7 +11,7 @@ export type Fetcher = (
   init: {
     method: string;
     headers: Record<string, string>;
-    body?: string;
+    body?: string | Buffer<ArrayBuffer>;
     redirect: 'error';
     signal: AbortSignal;
   },

@@ -3,7 +3,7 @@ import { json, text } from 'node:stream/consumers';
 import { readableOf, type Fetcher, type ResponseHeaders } from '../core/http.ts';
 import { readCodexSignIn } from './codex.ts';
 import { declined, explain, Refusal, WEB_PAGE } from './failures.ts';
-import { wellFormedJson } from './json.ts';
+import { requestJson } from './json.ts';
 import { ModelError } from './model.ts';
 import type { Endpoint } from './presets.ts';
 
@@ -19,7 +19,7 @@ export interface HttpRequest {
   /** Follows the base URL. Starting with `../`, it replaces the base's last part. */
   path: string;
   /** Makes the request a POST. */
-  body?: unknown;
+  body?: object;
   headers?: Record<string, string>;
   /** The header that takes the key, when it is not the protocol's own. */
   keyHeader?: string;
@@ -53,7 +53,7 @@ export async function exchange<Result>(
     const response = await fetcher(urlOf(endpoint, request.path), {
       method: posts ? 'POST' : 'GET',
       headers: { ...(posts && { 'content-type': 'application/json' }), ...headers, ...request.headers },
-      body: posts ? wellFormedJson(request.body) : undefined,
+      body: request.body && (await requestJson(request.body)),
       // A redirect would carry the key and the chat to an address that the user never chose.
       redirect: 'error',
       signal: controller.signal,
