@@ -17,7 +17,7 @@ test('Markdown streams in with coloured code, and nothing in it runs or loads', 
   model.reply({ reasoning: 'Weighing it up.', text, hold, pieceSize: 7 });
   await cass.send('Show me');
 
-  await expect(log.locator('.code-token').first()).toHaveText('const');
+  await expect(log.locator('[data-token]').first()).toHaveText('const');
   await expect(log.getByRole('heading')).toHaveText('Fish & chips');
   await expect(log).toContainText('<script>document.title = "ran"</script>');
   await expect(log.locator('img, script, a[href^=javascript]')).toHaveCount(0);
@@ -74,7 +74,7 @@ test('tool rows show their outcome, merge reads, stream output and expand', asyn
   await page.keyboard.press('Control+o');
   await expect(log).toContainText('let a = 2;');
   await expect(log).toContainText('let b;');
-  await expect(log.locator('.code-token').first()).toBeAttached();
+  await expect(log.locator('[data-token]').first()).toBeAttached();
   await cass.expectAccessible();
   await page.keyboard.press('Control+o');
   await expect(log).not.toContainText('let a = 2;');
@@ -141,4 +141,28 @@ test('an earlier run folds to one line, which opens by a click or for a match', 
   await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('a needle');
   await expect(transcript(page).getByText('a needle')).toBeVisible();
+});
+
+test('a reply that grows by screens at a time is drawn once, and takes the pointer meanwhile', async ({
+  launch,
+}) => {
+  const { page, model, send } = await launch();
+  const { hold, release } = gate();
+  const text = `${'A paragraph.\n\n'.repeat(600)}The end.`;
+  model.reply({ text, pieceSize: 1400, piecesPerSecond: 10, hold });
+  const seen = await page.evaluateHandle(() => {
+    const replies = new Set();
+    const pointers = new Set();
+    new MutationObserver(() => {
+      for (const reply of document.querySelectorAll('article[aria-label=Cass]')) {
+        replies.add(reply);
+        pointers.add(getComputedStyle(reply).pointerEvents);
+      }
+    }).observe(document.body, { childList: true, subtree: true });
+    return { replies, pointers };
+  });
+  await send('Go on at length');
+  await expect(transcript(page).getByText('The end.')).toBeInViewport();
+  release();
+  expect(await seen.evaluate(({ replies, pointers }) => [replies.size, ...pointers])).toEqual([1, 'auto']);
 });

@@ -1,11 +1,10 @@
-import { createHighlighterCore } from 'shiki/core';
+import { createHighlighterCore, type ThemedTokenWithVariants } from 'shiki/core';
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import { LANGUAGES } from './languages.ts';
 
 export interface CodeToken {
   text: string;
-  light?: string;
-  dark?: string;
+  colour: string;
 }
 
 export interface HighlightJob {
@@ -32,13 +31,19 @@ async function highlight({ code, language }: HighlightJob): Promise<CodeToken[][
   const shiki = await highlighter;
   const lang = known.names[0];
   if (!shiki.getLoadedLanguages().includes(lang)) await shiki.loadLanguage(known.load());
-  return shiki.codeToTokensWithThemes(code, { lang, themes: THEMES, ...LINE_LIMITS }).map((line) =>
-    line.map(({ content, variants }) => ({
-      text: content,
-      light: variants.light?.color,
-      dark: variants.dark?.color,
-    })),
-  );
+  return shiki.codeToTokensWithThemes(code, { lang, themes: THEMES, ...LINE_LIMITS }).map(toRuns);
+}
+
+/** Each token costs the window an element, so blanks and neighbours of one colour are joined. */
+function toRuns(line: ThemedTokenWithVariants[]): CodeToken[] {
+  const runs: CodeToken[] = [];
+  for (const { content, variants } of line) {
+    const colour = `light-dark(${variants.light?.color}, ${variants.dark?.color})`;
+    const last = runs.at(-1);
+    if (last && (last.colour === colour || !content.trim())) last.text += content;
+    else runs.push({ text: content, colour });
+  }
+  return runs;
 }
 
 addEventListener('message', ({ data }: MessageEvent<HighlightJob>) => {

@@ -1,12 +1,4 @@
-import {
-  memo,
-  startTransition,
-  useEffect,
-  useRef,
-  useState,
-  type CSSProperties,
-  type ReactNode,
-} from 'react';
+import { memo, startTransition, useEffect, useRef, useState, type ReactNode } from 'react';
 import type { CodeToken } from './highlight.worker.ts';
 import { cachedHighlight, requestHighlight } from './highlighter.ts';
 
@@ -56,11 +48,7 @@ export const CodeLine = memo(({ text, tokens = [], newline }: CodeLineProps): Re
       {newline && '\n'}
       {matches &&
         tokens.map((token, index) => (
-          <span
-            key={index}
-            className="code-token"
-            style={{ '--light': token.light, '--dark': token.dark } as CSSProperties}
-          >
+          <span key={index} data-token style={{ color: token.colour }}>
             {token.text}
           </span>
         ))}
