@@ -17,6 +17,9 @@ const chosen = files.filter(
 );
 if (chosen.length === 0) throw new Error(`No scenario has that name. There are: ${files.join(', ')}.`);
 
+// An exit removes the large projects, and a signal alone would leave them.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+
 const runCount = Number(values.runs ?? (values.peers ? 5 : 1));
 console.log(
   `Medians of ${runCount}. Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`,
@@ -29,7 +32,7 @@ for (const file of chosen) {
     runs.push(await ('measure' in scenario ? sideBySide(scenario) : scenario.measureColumns()));
   }
   console.log(`\n${scenario.title}\n`);
-  console.log(tableOf(mediansOf(runs), 'targets' in scenario ? scenario.targets : {}));
+  console.log(tableOf(mediansOf(runs), scenario.targets));
 }
 
 /** Agents take turns within each run, so that a busy moment on the machine costs them all alike. */

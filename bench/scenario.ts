@@ -19,10 +19,11 @@ export interface Scenario {
   targets?: Record<string, Target>;
 }
 
-/** A table of Cass alone, which names its own columns. */
+/** A table without peers, which names its own columns. */
 export interface SoloScenario {
   title: string;
   measureColumns(): Promise<Columns>;
+  targets?: Record<string, Target>;
 }
 
 export function median(values: number[]): number {

@@ -2,12 +2,11 @@ import type { ElectronApplication, Page } from 'playwright';
 import { CHECKOUT } from '#testing/built-app.ts';
 import { cass, cassOptions } from '../agent.ts';
 import { summedPss } from '../resources.ts';
-import type { Figures, Scenario } from '../scenario.ts';
+import type { Figures, SoloScenario } from '../scenario.ts';
 import { onStage, type Stage } from '../stage.ts';
 import { composerOf, launchBrowser, launchElectron } from '../windows.ts';
 
 function measureStart(
-  name: string,
   launch: (stage: Stage) => Promise<ElectronApplication>,
   load?: (page: Page) => Promise<void>,
 ): Promise<Figures> {
@@ -20,18 +19,15 @@ function measureStart(
     const time = performance.now() - spawnedAt;
     await composer.fill('It takes typing.');
     const pids = await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid));
-    return { [`${name}: spawn to a composer, ms`]: time, [`${name}: summed PSS, MiB`]: summedPss(pids) };
+    return { 'Spawn to a composer, ms': time, 'Summed PSS, MiB': summedPss(pids) };
   });
 }
 
 export default {
   title: 'Desktop: start-up, beside a bare Electron window',
-  measure: async () => ({
-    ...(await measureStart('Cass', (stage) =>
-      launchElectron(stage, [CHECKOUT, ...cassOptions(stage), stage.root]),
-    )),
-    ...(await measureStart('Bare', launchBrowser, (page) =>
-      page.setContent('<textarea aria-label="Message">'),
-    )),
+  targets: { 'Spawn to a composer, ms': { times: 2 }, 'Summed PSS, MiB': { times: 1.5 } },
+  measureColumns: async () => ({
+    Cass: await measureStart((stage) => launchElectron(stage, [CHECKOUT, ...cassOptions(stage), stage.root])),
+    Bare: await measureStart(launchBrowser, (page) => page.setContent('<textarea aria-label="Message">')),
   }),
-} satisfies Scenario;
+} satisfies SoloScenario;
