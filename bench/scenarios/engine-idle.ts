@@ -5,8 +5,8 @@ import { cpuMilliseconds } from '../resources.ts';
 import type { Scenario } from '../scenario.ts';
 import { onStage } from '../stage.ts';
 
-/** V8 tidies its heap once, some seconds after a process goes quiet. */
-const SETTLE_MS = 12_000;
+/** V8 tidies its heap a few times after a process goes quiet. */
+const SETTLE_MS = 30_000;
 
 export default {
   title: 'Engine: idle after a command, in 20,000 files',
