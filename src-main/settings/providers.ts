@@ -4,7 +4,7 @@ import { presetOf, PRESETS, type Preset, type Protocol } from '../providers/pres
 import { filesOf } from './home-files.ts';
 import type { ProviderEntry } from './schemas.ts';
 
-export const CODEX = 'chatgpt-codex';
+const CODEX = 'chatgpt-codex';
 /** The id of an address that only a flag, a variable or a `.env` names. */
 export const ENDPOINT = 'endpoint';
 

@@ -85,7 +85,7 @@ export function version(): z.ZodLiteral<1> {
   return z.literal(1, 'this version of Cass reads only version 1');
 }
 
-export function address(): z.ZodURL {
+function address(): z.ZodURL {
   return z.url({ protocol: /^https?$/, error: 'expected an address that starts with http:// or https://' });
 }
 

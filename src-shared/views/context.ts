@@ -85,7 +85,7 @@ export function entriesOf(exchanges: Exchange[]): ContextEntry[] {
   return exchanges.flatMap(({ message, results }) => [message, ...results]);
 }
 
-export function isSpoken(record: ChatRecord): record is SpokenRecord {
+function isSpoken(record: ChatRecord): record is SpokenRecord {
   return (
     record.type === 'user' ||
     record.type === 'assistant' ||

@@ -10,7 +10,7 @@ const confinedCalls = perOwner((_chat: Chat) => new WeakSet<object>());
 const problemOf = perOwner((_engine: Engine): { found?: Promise<string | undefined> } => ({}));
 
 /** The switch is for workspace-edit. `--sandbox` holds in full-access too. */
-export function wantsSandbox(chat: Chat): boolean {
+function wantsSandbox(chat: Chat): boolean {
   return chat.engine.flags.sandbox ?? (chat.access !== 'full-access' && preferencesOf(chat.engine).sandbox);
 }
 

@@ -20,7 +20,7 @@ export interface Transition {
   after: Version | null;
 }
 
-export const LINK_MODE = constants.S_IFLNK | 0o777;
+const LINK_MODE = constants.S_IFLNK | 0o777;
 
 /** What a command left where a covered file was, when that was too large to keep. */
 export const UNKEPT = versionOf(Buffer.alloc(0), 0);
