@@ -76,11 +76,13 @@ test('completes commands, their arguments and mentions', async ({ launch }) => {
   const { page, model } = cass;
   const { keyboard } = page;
   const box = messageBox(page);
+  // Keys pick nothing from a list that is still for an earlier letter.
+  const settled = page.locator('[role=listbox][aria-busy=false]');
 
   await box.pressSequentially('/mod');
   await page.getByRole('option', { name: /^\/mode / }).click();
   await keyboard.type('rea');
-  await expect(page.getByRole('option', { selected: true })).toContainText('read-only');
+  await expect(settled.getByRole('option', { selected: true })).toContainText('read-only');
   await cass.expectAccessible();
   await keyboard.press('Tab');
   await expect(box).toHaveValue('/mode read-only');
@@ -88,10 +90,10 @@ test('completes commands, their arguments and mentions', async ({ launch }) => {
   await expect(page.getByRole('button', { name: /read.only/i })).toBeVisible();
 
   await keyboard.type('Compare @crt');
-  await expect(page.getByRole('option')).toHaveText(['cart.js src/']);
+  await expect(settled.getByRole('option')).toHaveText(['cart.js src/']);
   await keyboard.press('Enter');
   await keyboard.type('with @todo');
-  await expect(page.getByRole('option')).toHaveText(['todo.md my notes/']);
+  await expect(settled.getByRole('option')).toHaveText(['todo.md my notes/']);
   await keyboard.press('Tab');
   await keyboard.type('and @.env now');
   await expect(box).toHaveValue('Compare @src/cart.js with @"my notes/todo.md" and @.env now');

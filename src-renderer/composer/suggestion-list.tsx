@@ -18,6 +18,7 @@ export function SuggestionList(props: {
       id="suggestions"
       role="listbox"
       aria-label="Suggestions"
+      aria-busy={!suggestions.fresh}
       tabIndex={0}
       // Focus stays in the text box.
       onMouseDown={(event) => event.preventDefault()}
