@@ -1,32 +1,35 @@
 // A lint plugin that keeps imports running downward.
 import { dirname, relative, resolve, sep } from 'node:path';
 
-/** The folders of `src-main`, lowest first. A folder that is not named is a feature. */
-const LAYERS = [
-  ['core'],
-  ['workspace', 'providers'],
-  ['settings'],
-  ['chats'],
-  ['(features)'],
-  ['tools'],
-  ['agent'],
-  ['scheduler'],
-  ['commands'],
-  ['api'],
-  ['hosts'],
-];
+/** Each side's folders, lowest first. A folder that is not named is a feature. */
+const LAYERS = {
+  'src-main': [
+    'core',
+    'workspace providers',
+    'settings',
+    'chats',
+    'FEATURES',
+    'tools',
+    'agent',
+    'scheduler',
+    'commands',
+    'api',
+    'hosts',
+  ],
+  'src-renderer': ['ui', 'engine', 'window', 'FEATURES', 'app', 'main.tsx'],
+};
 const ROOT = resolve(import.meta.dirname, '..');
 
-function layerOf(folder) {
-  const layer = LAYERS.findIndex((folders) => folders.includes(folder));
-  return layer === -1 ? layerOf('(features)') : layer;
+function layerOf(side, folder) {
+  const layer = LAYERS[side].findIndex((folders) => folders.split(' ').includes(folder));
+  return layer === -1 ? layerOf(side, 'FEATURES') : layer;
 }
 
 function fromRoot(path) {
   return relative(ROOT, path).replaceAll(sep, '/');
 }
 
-function faultOf(file, source, isTypeOnly) {
+function faultOf(file, source) {
   const [side, folder] = fromRoot(file).split('/');
   if (/^electron(-store)?$/.test(source) && !fromRoot(file).startsWith('src-main/hosts/electron/')) {
     return 'Only hosts/electron knows Electron.';
@@ -42,18 +45,18 @@ function faultOf(file, source, isTypeOnly) {
       ? 'Import it from #shared/.'
       : `${side} must not import ${targetSide}.`;
   }
-  // A test drives its subject from above, and a feature may describe tools of its own.
-  if (isTest || targetSide !== 'src-main' || (isTypeOnly && target === 'src-main/tools/tool.ts'))
-    return undefined;
-  return layerOf(targetFolder) > layerOf(folder) ? `${folder} lies below ${targetFolder}.` : undefined;
+  // A test drives its subject from above.
+  if (isTest || targetSide !== side || !LAYERS[side]) return undefined;
+  return layerOf(side, targetFolder) > layerOf(side, folder)
+    ? `${folder} lies below ${targetFolder}.`
+    : undefined;
 }
 
 const downward = {
   create(context) {
     const check = (node) => {
       const source = node.source?.value;
-      const message =
-        typeof source === 'string' && faultOf(context.filename, source, node.importKind === 'type');
+      const message = typeof source === 'string' && faultOf(context.filename, source);
       if (message) context.report({ node, message });
     };
     return {

@@ -5,7 +5,7 @@ import { settleCalls } from '../chats/interrupted.ts';
 import { clipAndSave } from '../chats/saved-output.ts';
 import { briefOnFolders } from '../context/folder-instructions.ts';
 import { permit } from '../permissions/permit.ts';
-import type { EditTool, Tool, ToolContext, ToolOutput } from '../tools/tool.ts';
+import type { EditTool, Tool, ToolContext, ToolOutput } from '../chats/tool.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { runChange } from './change.ts';
 import type { Toolbox } from './toolbox.ts';

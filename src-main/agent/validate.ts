@@ -3,7 +3,7 @@ import type { BodyOf, ToolCall } from '#shared/records/index.ts';
 import { oneLine } from '#shared/words.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { parseJson } from '../providers/json.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Tool } from '../chats/tool.ts';
 import { specOf, USE_TOOL, type Toolbox } from './toolbox.ts';
 
 export type Outcome = Omit<BodyOf<'result'>, 'type' | 'call'>;

@@ -11,7 +11,7 @@ import { redactKeys } from '../settings/keys.ts';
 import { version } from '../settings/schemas.ts';
 import { StoredFile } from '../settings/stored-file.ts';
 import { isTrusted, onTrustChange, withdrawTrustRequest } from '../settings/trust.ts';
-import type { Tool } from '../tools/tool.ts';
+import type { Tool } from '../chats/tool.ts';
 import { loadConfigs, targetOf, trustItemOf, type ServerConfig } from './config.ts';
 import { McpServer } from './server.ts';
 import { aliasFor, asTool } from './tools.ts';

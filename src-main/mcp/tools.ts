@@ -5,7 +5,7 @@ import { count, oneLine } from '#shared/words.ts';
 import type { Engine } from '../core/engine.ts';
 import { messageOf } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
-import type { Tool, ToolOutput } from '../tools/tool.ts';
+import type { Tool, ToolOutput } from '../chats/tool.ts';
 import { storeImage } from '../vision/images.ts';
 import type { McpServer } from './server.ts';
 

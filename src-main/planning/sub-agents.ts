@@ -5,7 +5,7 @@ import { chatsOf } from '../chats/open-chats.ts';
 import { findInLibrary, textField, type LibraryItem } from '../context/library.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
-import type { ToolContext, ToolOutput } from '../tools/tool.ts';
+import type { ToolContext, ToolOutput } from '../chats/tool.ts';
 import { chargeToParent } from '../usage/spent.ts';
 
 export const SUB_AGENT_MODES = ['research', 'task', 'plan'] as const;

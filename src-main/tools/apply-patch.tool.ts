@@ -9,7 +9,7 @@ import { editableText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { newContent } from './new-content.ts';
-import { defineTool, type Draft } from './tool.ts';
+import { defineTool, type Draft } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'apply_patch',

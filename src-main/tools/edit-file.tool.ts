@@ -4,7 +4,7 @@ import { editableText, replaceText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { newContent } from './new-content.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'edit_file',

@@ -7,7 +7,7 @@ import { gitDiffPath } from '../workspace/editing/parse-patch.ts';
 import { git, unquoteGitPath } from '../workspace/git.ts';
 import { countLines } from '../workspace/lines.ts';
 import { displayPath, isInside, resolvePath } from '../workspace/paths.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 const OUTPUT_LIMIT = 2 * 1024 * 1024;
 const DEFAULT_COMMITS = 20;

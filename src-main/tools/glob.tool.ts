@@ -6,7 +6,7 @@ import { existingFolder } from '../workspace/missing.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { walkFiles } from '../workspace/ripgrep.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 const MAX_SHOWN = 300;
 const MAX_COUNTED = 20_000;

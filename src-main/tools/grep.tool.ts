@@ -9,7 +9,7 @@ import { missingPathError } from '../workspace/missing.ts';
 import { displayPath, resolvePath, withSlashes } from '../workspace/paths.ts';
 import { ripgrep } from '../workspace/ripgrep.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 const MAX_MATCHES = 200;
 const MAX_CONTEXT = 20;

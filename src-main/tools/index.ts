@@ -1,4 +1,4 @@
-import type { Tool } from './tool.ts';
+import type { Tool } from '../chats/tool.ts';
 
 export const builtInTools: Tool[] = Object.values(
   import.meta.glob<Tool>('./*.tool.ts', { eager: true, import: 'default' }),

@@ -7,7 +7,7 @@ import { nullIfMissing } from '../core/errors.ts';
 import { explainFailure, formatSize } from '../workspace/files.ts';
 import { existingFolder } from '../workspace/missing.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 const MAX_ENTRIES = 500;
 

@@ -4,7 +4,7 @@ import { hashOf } from '../core/ids.ts';
 import { readWhole } from '../workspace/files.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { decodeText } from '../workspace/text.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'memory_read',

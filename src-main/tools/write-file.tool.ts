@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.ts';
 import { newContent } from './new-content.ts';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'write_file',

@@ -9,7 +9,7 @@ import { DropTarget } from './drop-target.tsx';
 import { Frame } from './frame.tsx';
 import { useWindowKeys } from './use-window-keys.ts';
 import { Welcome } from './welcome.tsx';
-import { useWindow } from './window-store.ts';
+import { useWindow } from '../window/window-store.ts';
 
 export function App(): ReactNode {
   const connected = useWindow((state) => state.connected);

@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { call, fire } from '../engine/index.ts';
 import { Button, ConfirmDialog, Dialog, TextField, toastError, type MenuItem } from '../ui/index.ts';
-import { remember } from './remembered.ts';
-import { newChat, useWindow } from './window-store.ts';
+import { remember } from '../window/remembered.ts';
+import { newChat, useWindow } from '../window/window-store.ts';
 
 interface NamedChat {
   id: string;

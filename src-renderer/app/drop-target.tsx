@@ -2,8 +2,8 @@ import { FolderOpen, ImagePlus } from 'lucide-react';
 import { useState, type DragEvent, type ReactNode } from 'react';
 import { pathOf } from '../engine/bridge.ts';
 import { EmptyState, toast } from '../ui/index.ts';
-import { signal } from './signals.ts';
-import { focusComposer, perform, useWindow } from './window-store.ts';
+import { signal } from '../window/signals.ts';
+import { focusComposer, perform, useWindow } from '../window/window-store.ts';
 
 /** The whole window takes drops: a folder opens, and files go to the composer. */
 export function DropTarget({ children }: { children: ReactNode }): ReactNode {

@@ -5,14 +5,14 @@ import { useChat } from '../engine/index.ts';
 import { reviewOf } from '../review/pending.ts';
 import { ErrorBoundary } from '../ui/index.ts';
 import { Header } from './header.tsx';
-import { fitLayout, LEAST_PANE, SIDEBAR } from './layout.ts';
+import { fitLayout, LEAST_PANE, SIDEBAR } from '../window/layout.ts';
 import { PaneBody, PaneTabs } from './pane.tsx';
-import type { PaneProps } from './props.ts';
-import { recall, remember } from './remembered.ts';
+import type { PaneProps } from '../window/props.ts';
+import { recall, remember } from '../window/remembered.ts';
 import { Resizer } from './resizer.tsx';
 import { Sidebar } from './sidebar/sidebar.tsx';
-import { useSignal } from './signals.ts';
-import { showPane, useWindow } from './window-store.ts';
+import { useSignal } from '../window/signals.ts';
+import { showPane, useWindow } from '../window/window-store.ts';
 
 const USUAL_PANE = 460;
 /** The narrowest pane, and the narrowest header, with room for every tab's name. */

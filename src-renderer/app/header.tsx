@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { useChat } from '../engine/index.ts';
 import { baseName, IconButton, Menu, toastError } from '../ui/index.ts';
 import { chatMenuItems } from './chat-menu.tsx';
-import { signal } from './signals.ts';
-import { newChat, perform } from './window-store.ts';
+import { signal } from '../window/signals.ts';
+import { newChat, perform } from '../window/window-store.ts';
 
 export function Header(props: { project: string; chat: string; sidebarShown: boolean }): ReactNode {
   const { project, chat, sidebarShown } = props;

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Button, Dialog, TextField } from '../ui/index.ts';
-import { openProject } from './window-store.ts';
+import { openProject } from '../window/window-store.ts';
 
 /** A browser cannot show the folders of the machine that Cass runs on, so there the path is typed. */
 export function FolderPathForm({ onOpened }: { onOpened?: () => void }): ReactNode {

@@ -7,9 +7,9 @@ import { useRequest } from '../engine/index.ts';
 import { formatAge, Kbd, toastError, useNow } from '../ui/index.ts';
 import { useFocusReturn } from '../ui/use-focus-return.ts';
 import { chatMenuItems } from './chat-menu.tsx';
-import type { DialogProps } from './props.ts';
+import type { DialogProps } from '../window/props.ts';
 import { OPEN_PALETTE, WINDOW_COMMANDS } from './window-commands.ts';
-import { insertIntoComposer, openChat, runCommand } from './window-store.ts';
+import { insertIntoComposer, openChat, runCommand } from '../window/window-store.ts';
 
 interface Entry {
   id: string;

@@ -4,7 +4,7 @@ import { type KeyboardEvent, type ReactNode } from 'react';
 import type { PaneName } from '#shared/actions.ts';
 import { ErrorBoundary, IconButton, Tooltip } from '../ui/index.ts';
 import { PANE_NAMES, PANES } from './panes.ts';
-import { focusComposer, setPaneFills, showPane, useWindow } from './window-store.ts';
+import { focusComposer, setPaneFills, showPane, useWindow } from '../window/window-store.ts';
 
 interface PaneTabsProps {
   /** Whether there is room to name every tab. Without it, all but the open one are icons. */

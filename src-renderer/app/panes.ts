@@ -10,8 +10,8 @@ import {
 import type { ComponentType } from 'react';
 import type { PaneName } from '#shared/actions.ts';
 import { LoadingState } from '../ui/index.ts';
-import { lazyExport } from './lazy-export.tsx';
-import type { PaneProps } from './props.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
+import type { PaneProps } from '../window/props.ts';
 
 export interface Pane {
   title: string;

@@ -3,7 +3,7 @@ import { saveAllDrafts } from '../composer/drafts.ts';
 import { connectEngine } from '../engine/connect.ts';
 import { call } from '../engine/index.ts';
 import { toast, toastError } from '../ui/index.ts';
-import { focusComposer, openChat, openProject, perform, useWindow } from './window-store.ts';
+import { focusComposer, openChat, openProject, perform, useWindow } from '../window/window-store.ts';
 
 /** Connects to the engine and opens what the host was asked for. A folder that fails leaves the welcome screen. */
 export async function startWindow(bridge: Bridge): Promise<void> {

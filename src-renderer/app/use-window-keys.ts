@@ -3,7 +3,7 @@ import { fire, viewOf } from '../engine/index.ts';
 import { reviewOf } from '../review/pending.ts';
 import { isShortcut, isTyping, toastError } from '../ui/index.ts';
 import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
-import { focusComposer, focusPane, useWindow } from './window-store.ts';
+import { focusComposer, focusPane, useWindow } from '../window/window-store.ts';
 
 const DOUBLE_PRESS_MS = 600;
 const FOCUSABLE =

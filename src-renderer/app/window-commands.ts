@@ -22,7 +22,7 @@ import {
 import { toggleAllDetails } from '../chat/disclosure.tsx';
 import { call } from '../engine/index.ts';
 import { PANE_NAMES, PANES } from './panes.ts';
-import { signal } from './signals.ts';
+import { signal } from '../window/signals.ts';
 import {
   chooseFolder,
   focusComposer,
@@ -33,7 +33,7 @@ import {
   showDialog,
   showPane,
   useWindow,
-} from './window-store.ts';
+} from '../window/window-store.ts';
 
 export interface WindowCommand {
   title: string;

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { ChangeList } from '#shared/contract/changes.ts';
 import type { LineComment } from '#shared/contract/chats.ts';
 import { count } from '#shared/words.ts';
-import type { PaneProps } from '../app/props.ts';
+import type { PaneProps } from '../window/props.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { finishedComments } from '../review/comments.ts';
 import { FileBrowser } from '../review/file-browser.tsx';

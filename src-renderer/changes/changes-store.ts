@@ -1,5 +1,5 @@
 import type { ChangeRange, RestoreTarget } from '#shared/contract/changes.ts';
-import { perform, showPane } from '../app/window-store.ts';
+import { perform, showPane } from '../window/window-store.ts';
 import { call } from '../engine/index.ts';
 import type { DraftComment } from '../review/comments.ts';
 import { paneDraft } from '../review/pane-draft.ts';

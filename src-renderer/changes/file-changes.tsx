@@ -1,7 +1,7 @@
 import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '#shared/contract/changes.ts';
-import { perform } from '../app/window-store.ts';
+import { perform } from '../window/window-store.ts';
 import { fire, useAction, useChat, useRequest } from '../engine/index.ts';
 import { DiffView } from '../review/diff/diff-view.tsx';
 import type { Hunk } from '../review/diff/hunks.ts';

@@ -1,8 +1,8 @@
 import { Clapperboard } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import type { PaneProps } from '../app/props.ts';
-import { signal } from '../app/signals.ts';
-import { useWindow } from '../app/window-store.ts';
+import type { PaneProps } from '../window/props.ts';
+import { signal } from '../window/signals.ts';
+import { useWindow } from '../window/window-store.ts';
 import { Composer } from '../composer/composer.tsx';
 import { reopenChats, useChatError } from '../engine/chat-views.ts';
 import { useChat } from '../engine/index.ts';

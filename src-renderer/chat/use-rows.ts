@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react';
-import { useSignal } from '../app/signals.ts';
+import { useSignal } from '../window/signals.ts';
 import { useChat, usePreferences } from '../engine/index.ts';
 import { setOpen, useDetails } from './disclosure.tsx';
 import { foldRuns } from './fold-runs.ts';

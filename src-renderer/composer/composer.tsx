@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { ArrowUp, NotepadText, Paperclip, Square } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
-import type { PaneProps } from '../app/props.ts';
-import { signal, useSignal } from '../app/signals.ts';
-import { focusComposer } from '../app/window-store.ts';
+import type { PaneProps } from '../window/props.ts';
+import { signal, useSignal } from '../window/signals.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { ContextRing } from '../context/context-ring.tsx';
 import { fire, useChat } from '../engine/index.ts';
 import { ModePicker } from '../permissions/mode-picker.tsx';

@@ -2,7 +2,7 @@ import { Brain } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nearestEffort } from '#shared/nearest-effort.ts';
 import type { Effort } from '#shared/options.ts';
-import { focusComposer } from '../app/window-store.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { fire, useChat, useRequest } from '../engine/index.ts';
 import { Button, Menu } from '../ui/index.ts';
 

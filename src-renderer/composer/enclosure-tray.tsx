@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Draft } from '#shared/contract/composer.ts';
-import { focusComposer } from '../app/window-store.ts';
-import { AttachmentChip } from '../chat/attachment-chip.tsx';
-import { Thumbnail } from '../chat/thumbnail.tsx';
+import { focusComposer } from '../window/window-store.ts';
+import { AttachmentChip } from '../enclosures/attachment-chip.tsx';
+import { Thumbnail } from '../enclosures/thumbnail.tsx';
 import { Spinner } from '../ui/index.ts';
 import { updateDraft } from './drafts.ts';
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { signal, useSignal } from '../app/signals.ts';
+import { signal, useSignal } from '../window/signals.ts';
 import { fire, viewOf } from '../engine/index.ts';
 import { useCycleMode } from '../permissions/use-cycle-mode.ts';
 import { isShortcut, toastError } from '../ui/index.ts';

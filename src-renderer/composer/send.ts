@@ -1,7 +1,7 @@
 import type { Draft } from '#shared/contract/composer.ts';
 import { mentionsIn } from '#shared/mentions.ts';
-import { signal } from '../app/signals.ts';
-import { perform } from '../app/window-store.ts';
+import { signal } from '../window/signals.ts';
+import { perform } from '../window/window-store.ts';
 import { call, fire } from '../engine/index.ts';
 import { toast, toastError } from '../ui/index.ts';
 import { draftOf, putBack, saveDraft, updateDraft } from './drafts.ts';

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { showPane } from '../app/window-store.ts';
+import { showPane } from '../window/window-store.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
 import { Button, Tooltip } from '../ui/index.ts';
 import { formatTokens } from './format.ts';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { McpServerInfo, McpStatus } from '#shared/contract/mcp.ts';
 import { MCP_STATUS_LABELS } from '#shared/views/mcp.ts';
 import { count, oneLine } from '#shared/words.ts';
-import { showDialog } from '../app/window-store.ts';
+import { showDialog } from '../window/window-store.ts';
 import { fire, useAction } from '../engine/index.ts';
 import { Badge, Button, Spinner, Switch } from '../ui/index.ts';
 import type { Tone } from '../ui/tones.ts';

@@ -2,7 +2,7 @@ import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval, ReviewQuestion } from '#shared/approvals.ts';
 import { count } from '#shared/words.ts';
-import { focusPane } from '../app/window-store.ts';
+import { focusPane } from '../window/window-store.ts';
 import { Button, DiffStat, Tooltip, totalOf } from '../ui/index.ts';
 import { QuestionCard } from './question-card.tsx';
 

@@ -1,7 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
 import type { Rule } from '#shared/rules.ts';
-import type { PaneProps } from '../app/props.ts';
+import type { PaneProps } from '../window/props.ts';
 import { call, fire, useRequest } from '../engine/index.ts';
 import { Badge, Button, IconButton, Loaded, Select, TextField } from '../ui/index.ts';
 

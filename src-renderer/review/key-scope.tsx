@@ -10,7 +10,7 @@ import {
   type ReactNode,
   type RefObject,
 } from 'react';
-import { passOnPaneFocus } from '../app/window-store.ts';
+import { passOnPaneFocus } from '../window/window-store.ts';
 import { isShortcut, isTyping } from '../ui/index.ts';
 
 type Keys = Record<string, (() => void) | undefined>;

@@ -1,8 +1,8 @@
 import { Cloud, Laptop, Play, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Offer } from '#shared/contract/settings.ts';
-import type { PaneProps } from '../app/props.ts';
-import { focusComposer, showDialog } from '../app/window-store.ts';
+import type { PaneProps } from '../window/props.ts';
+import { focusComposer, showDialog } from '../window/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
 import { Button, Logo, Spinner } from '../ui/index.ts';
 

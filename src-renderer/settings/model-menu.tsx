@@ -3,7 +3,7 @@ import { Check, HardDriveDownload, Plug, Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DialogName } from '#shared/actions.ts';
 import type { ModelChoice } from '#shared/contract/settings.ts';
-import { showDialog } from '../app/window-store.ts';
+import { showDialog } from '../window/window-store.ts';
 import { formatTokens } from '../context/format.ts';
 import { fire, useRequest } from '../engine/index.ts';
 import { Button, Loaded } from '../ui/index.ts';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { ModelOverrides as Overrides } from '#shared/contract/settings.ts';
 import type { ModelInfo } from '#shared/models.ts';
-import type { PaneProps } from '../app/props.ts';
+import type { PaneProps } from '../window/props.ts';
 import { call, useRequest } from '../engine/index.ts';
 import { Button, Loaded, Select, TextField } from '../ui/index.ts';
 import { parseNumber } from './preference-text.ts';

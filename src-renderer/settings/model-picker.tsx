@@ -1,8 +1,8 @@
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import { lazyExport } from '../app/lazy-export.tsx';
-import type { PaneProps } from '../app/props.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
+import type { PaneProps } from '../window/props.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { Button, LoadingState } from '../ui/index.ts';
 

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { OllamaModel, Pull } from '#shared/contract/settings.ts';
 import { describePull, formatModelSize } from '#shared/views/pulls.ts';
 import { count } from '#shared/words.ts';
-import type { DialogProps } from '../app/props.ts';
+import type { DialogProps } from '../window/props.ts';
 import { call, fire, useAction, useRequest } from '../engine/index.ts';
 import {
   Badge,

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import type { BrokenFile } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
 import { oneLine } from '#shared/words.ts';
-import { lazyExport } from '../app/lazy-export.tsx';
-import type { PaneProps } from '../app/props.ts';
-import { showDialog } from '../app/window-store.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
+import type { PaneProps } from '../window/props.ts';
+import { showDialog } from '../window/window-store.ts';
 import { fire, useRequest } from '../engine/index.ts';
 import { Banner, Button } from '../ui/index.ts';
 

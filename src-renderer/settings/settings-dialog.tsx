@@ -1,8 +1,8 @@
 import { Bot, Cpu, NotebookPen, Plug, Shield, SlidersHorizontal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { DialogProps } from '../app/props.ts';
-import { showDialog } from '../app/window-store.ts';
+import type { DialogProps } from '../window/props.ts';
+import { showDialog } from '../window/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { PermissionsSection } from '../permissions/permissions-section.tsx';
 import { Button, ConfirmDialog, Dialog } from '../ui/index.ts';

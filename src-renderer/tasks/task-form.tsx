@@ -1,5 +1,5 @@
 import { useState, type FormEvent, type ReactNode } from 'react';
-import { runCommand } from '../app/window-store.ts';
+import { runCommand } from '../window/window-store.ts';
 import { Button, Segmented, TextField } from '../ui/index.ts';
 
 const KINDS = [

@@ -1,6 +1,6 @@
 import { CalendarClock, Plus, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { PaneProps } from '../app/props.ts';
+import type { PaneProps } from '../window/props.ts';
 import { useRequest } from '../engine/index.ts';
 import { Banner, Button, EmptyState, Loaded } from '../ui/index.ts';
 import { JobCard } from './job-card.tsx';

@@ -2,8 +2,8 @@ import { Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ForkPoint } from '#shared/contract/timeline.ts';
 import type { RecordOf } from '#shared/records/index.ts';
-import { insertIntoComposer } from '../app/window-store.ts';
-import { lazyExport } from '../app/lazy-export.tsx';
+import { insertIntoComposer } from '../window/window-store.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
 import { call, useChat } from '../engine/index.ts';
 import { Button, Dialog, IconButton, isShortcut, Switch, TextArea, toastError } from '../ui/index.ts';
 

@@ -12,7 +12,7 @@ import {
 import type { ReactNode } from 'react';
 import type { TimelineRow } from '#shared/views/timeline.ts';
 import { oneLine } from '#shared/words.ts';
-import { revealRecord } from '../app/window-store.ts';
+import { revealRecord } from '../window/window-store.ts';
 import { previewRestore, showChanges } from '../changes/changes-store.ts';
 import { fire, useAction, useChat } from '../engine/index.ts';
 import { useKeys } from '../review/key-scope.tsx';

@@ -1,6 +1,6 @@
 import { ListTodo } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
-import type { PaneProps } from '../app/props.ts';
+import type { PaneProps } from '../window/props.ts';
 import { call } from '../engine/index.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
 import { Button, EmptyState, Loaded, TextField, toastError } from '../ui/index.ts';

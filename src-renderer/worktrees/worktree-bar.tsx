@@ -2,8 +2,8 @@ import { GitBranch, GitMerge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { WorktreeStatus } from '#shared/contract/worktrees.ts';
 import { count } from '#shared/words.ts';
-import type { PaneProps } from '../app/props.ts';
-import { focusComposer, newChat, openChat, perform } from '../app/window-store.ts';
+import type { PaneProps } from '../window/props.ts';
+import { focusComposer, newChat, openChat, perform } from '../window/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Banner, Button, ConfirmDialog, toast, toastError } from '../ui/index.ts';
 

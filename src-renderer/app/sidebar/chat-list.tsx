@@ -5,8 +5,8 @@ import { VList } from 'virtua';
 import type { ChatSummary } from '#shared/contract/chats.ts';
 import { formatAge, IconButton, Menu, Spinner, toastError, useNow } from '../../ui/index.ts';
 import { chatMenuItems } from '../chat-menu.tsx';
-import { signal } from '../signals.ts';
-import { focusComposer, openChat, useWindow } from '../window-store.ts';
+import { signal } from '../../window/signals.ts';
+import { focusComposer, openChat, useWindow } from '../../window/window-store.ts';
 
 type Listed = ChatSummary & { excerpt?: string };
 

@@ -2,7 +2,7 @@ import { AppWindow, ChevronsUpDown, Folder, FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { fire, useRequest } from '../../engine/index.ts';
 import { baseName, Logo, Menu, toastError, type MenuItem } from '../../ui/index.ts';
-import { chooseFolder, perform } from '../window-store.ts';
+import { chooseFolder, perform } from '../../window/window-store.ts';
 
 const RECENT_SHOWN = 8;
 

@@ -2,9 +2,9 @@ import { Command, Keyboard, Search, Settings, SquarePen } from 'lucide-react';
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useRequest } from '../../engine/index.ts';
 import { Button, IconButton, Loaded, toastError } from '../../ui/index.ts';
-import type { PaneProps } from '../props.ts';
-import { useSignal } from '../signals.ts';
-import { focusComposer, newChat, showDialog } from '../window-store.ts';
+import type { PaneProps } from '../../window/props.ts';
+import { useSignal } from '../../window/signals.ts';
+import { focusComposer, newChat, showDialog } from '../../window/window-store.ts';
 import { ChatList } from './chat-list.tsx';
 import { ProjectMenu } from './project-menu.tsx';
 

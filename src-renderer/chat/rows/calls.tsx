@@ -25,7 +25,7 @@ import { useChat } from '../../engine/index.ts';
 import { baseName, DiffStat, Spinner, totalOf } from '../../ui/index.ts';
 import { Disclosure } from '../disclosure.tsx';
 import type { CallEntry } from '../layout-rows.ts';
-import { Thumbnail } from '../thumbnail.tsx';
+import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { Output } from './output.tsx';
 import { PatchView } from './patch-view.tsx';
 import { StopSubAgent, SubAgentTranscript } from './sub-agent.tsx';

@@ -4,10 +4,10 @@ import type { RecordOf } from '#shared/records/index.ts';
 import { useChat, usePreferences } from '../../engine/index.ts';
 import { MessageActions } from '../../timeline/message-actions.tsx';
 import { CopyButton, Markdown, PlainText } from '../../ui/index.ts';
-import { AttachmentChip } from '../attachment-chip.tsx';
+import { AttachmentChip } from '../../enclosures/attachment-chip.tsx';
 import { Disclosure } from '../disclosure.tsx';
 import type { Row } from '../layout-rows.ts';
-import { Thumbnail } from '../thumbnail.tsx';
+import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { describeRun } from './run.tsx';
 
 const ON_HOVER =

@@ -13,7 +13,7 @@ import {
 import type { ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
 import { count } from '#shared/words.ts';
-import { showPane } from '../../app/window-store.ts';
+import { showPane } from '../../window/window-store.ts';
 import { fire, useChat } from '../../engine/index.ts';
 import { Button, Markdown, PlainText } from '../../ui/index.ts';
 import { Disclosure } from '../disclosure.tsx';

@@ -1,6 +1,6 @@
 import { Binary } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import { lazyExport } from '../../app/lazy-export.tsx';
+import { lazyExport } from '../../window/lazy-export.tsx';
 import { Badge, EmptyState, ErrorBoundary, LoadingState } from '../../ui/index.ts';
 import { useKeys } from '../key-scope.tsx';
 import type { DiffSession, DiffTexts } from './session.ts';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { BodyOf } from '#shared/records/index.ts';
-import type { Chat } from '../chats/chat.ts';
+import type { Chat } from './chat.ts';
 
 export interface ToolContext {
   chat: Chat;
@@ -79,7 +79,7 @@ export interface ExternalTool<Input = unknown> extends ToolBase<Input>, Runs<Inp
 export type Tool<Input = unknown> =
   ChatTool<Input> | ReadTool<Input> | EditTool<Input> | CommandTool<Input> | ExternalTool<Input>;
 
-/** The default export of each `*.tool.ts` file in this folder is offered to the model. */
+/** The default export of each `*.tool.ts` file in `tools/` is offered to the model. */
 export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
   return tool;
 }
