@@ -208,7 +208,7 @@ export const PREFERENCES: { [Name in PreferenceName]: PreferenceSpec<Preferences
   checkpointStoreMb: {
     section: 'agent',
     label: 'Checkpoint storage',
-    help: "A project's oldest checkpoints are dropped past this size.",
+    help: 'The oldest checkpoints are dropped when all projects together pass this size.',
     control: { type: 'amount', unit: 'MB' },
     default: 2048,
   },
