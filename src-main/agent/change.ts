@@ -1,8 +1,8 @@
 import type { RecordOf } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
+import type { EditTool } from '../chats/tool.ts';
 import { nullIfMissing } from '../core/errors.ts';
 import { appliesEditsAtOnce, permit } from '../permissions/permit.ts';
-import type { EditTool } from '../chats/tool.ts';
 import { placeholderWarning } from '../workspace/placeholder.ts';
 import { reportChange, type ComposedCall } from './change-report.ts';
 import { ChangeDraft, type FileChange } from './draft.ts';

@@ -1,8 +1,8 @@
 import type { ChatRecord } from '#shared/records/index.ts';
 import type { Chat } from '../chats/chat.ts';
+import type { Draft } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
-import type { Draft } from '../chats/tool.ts';
 import { readWhole } from '../workspace/files.ts';
 import { displayPath, resolvePath } from '../workspace/paths.ts';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { ModelInfo } from '#shared/models.ts';
 import type { Chat } from '../chats/chat.ts';
+import type { Tool } from '../chats/tool.ts';
 import type { ToolSpec } from '../providers/model.ts';
 import { preferencesOf } from '../settings/preferences.ts';
 import { builtInTools } from '../tools/index.ts';
-import type { Tool } from '../chats/tool.ts';
 
 export const USE_TOOL = 'use_tool';
 const SMALL_WINDOW = 16_384;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { BodyOf, ToolCall } from '#shared/records/index.ts';
 import { oneLine } from '#shared/words.ts';
+import type { Tool } from '../chats/tool.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { parseJson } from '../providers/json.ts';
-import type { Tool } from '../chats/tool.ts';
 import { specOf, USE_TOOL, type Toolbox } from './toolbox.ts';
 
 export type Outcome = Omit<BodyOf<'result'>, 'type' | 'call'>;

@@ -2,10 +2,10 @@ import type { CallToolResult, Tool as RemoteTool } from '@modelcontextprotocol/s
 import * as z from 'zod';
 import type { Image } from '#shared/records/index.ts';
 import { count, oneLine } from '#shared/words.ts';
+import type { Tool, ToolOutput } from '../chats/tool.ts';
 import type { Engine } from '../core/engine.ts';
 import { messageOf } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
-import type { Tool, ToolOutput } from '../chats/tool.ts';
 import { storeImage } from '../vision/images.ts';
 import type { McpServer } from './server.ts';
 

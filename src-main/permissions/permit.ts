@@ -1,7 +1,7 @@
 import type { PermissionQuestion } from '#shared/approvals.ts';
 import type { Chat } from '../chats/chat.ts';
-import { preferencesOf } from '../settings/preferences.ts';
 import type { Tool } from '../chats/tool.ts';
+import { preferencesOf } from '../settings/preferences.ts';
 import { quoteArgument } from '../workspace/processes/invocation.ts';
 import { judgePaths } from './judge-paths.ts';
 import { namesTool, rulesOf, saveRule } from './rules.ts';

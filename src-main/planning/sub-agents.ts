@@ -2,10 +2,10 @@ import { lastOf } from '#shared/views/calls.ts';
 import { count, oneLine } from '#shared/words.ts';
 import type { Chat } from '../chats/chat.ts';
 import { chatsOf } from '../chats/open-chats.ts';
+import type { ToolContext, ToolOutput } from '../chats/tool.ts';
 import { findInLibrary, textField, type LibraryItem } from '../context/library.ts';
 import { UserError } from '../core/errors.ts';
 import { perOwner } from '../core/owner.ts';
-import type { ToolContext, ToolOutput } from '../chats/tool.ts';
 import { chargeToParent } from '../usage/spent.ts';
 
 export const SUB_AGENT_MODES = ['research', 'task', 'plan'] as const;

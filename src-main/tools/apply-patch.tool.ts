@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { defineTool, type Draft } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import type { Project } from '../core/project.ts';
 import { applyHunks } from '../workspace/editing/apply-hunks.ts';
@@ -9,7 +10,6 @@ import { editableText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { newContent } from './new-content.ts';
-import { defineTool, type Draft } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'apply_patch',

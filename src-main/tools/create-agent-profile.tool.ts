@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { newItemFields, newItemPath } from '../context/library.ts';
 import { writeDocument } from '../context/prose-files.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'create_agent_profile',

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { editableText, replaceText } from '../workspace/editing/replace.ts';
 import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { newContent } from './new-content.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'edit_file',

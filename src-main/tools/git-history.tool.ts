@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { commandEnvironment } from '../permissions/command-environment.ts';
 import { isSecret } from '../permissions/secrets.ts';
@@ -7,7 +8,6 @@ import { gitDiffPath } from '../workspace/editing/parse-patch.ts';
 import { git, unquoteGitPath } from '../workspace/git.ts';
 import { countLines } from '../workspace/lines.ts';
 import { displayPath, isInside, resolvePath } from '../workspace/paths.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const OUTPUT_LIMIT = 2 * 1024 * 1024;
 const DEFAULT_COMMITS = 20;

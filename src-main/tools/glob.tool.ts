@@ -1,12 +1,12 @@
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
+import { defineTool } from '../chats/tool.ts';
 import { globMatcher } from '../workspace/globs.ts';
 import { existingFolder } from '../workspace/missing.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { walkFiles } from '../workspace/ripgrep.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const MAX_SHOWN = 300;
 const MAX_COUNTED = 20_000;

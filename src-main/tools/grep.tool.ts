@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { holdsToken, isSecret } from '../permissions/secrets.ts';
 import { statFile, statPath } from '../workspace/files.ts';
@@ -9,7 +10,6 @@ import { missingPathError } from '../workspace/missing.ts';
 import { displayPath, resolvePath, withSlashes } from '../workspace/paths.ts';
 import { ripgrep } from '../workspace/ripgrep.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const MAX_MATCHES = 200;
 const MAX_CONTEXT = 20;

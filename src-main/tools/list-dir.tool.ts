@@ -3,11 +3,11 @@ import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
+import { defineTool } from '../chats/tool.ts';
 import { nullIfMissing } from '../core/errors.ts';
 import { explainFailure, formatSize } from '../workspace/files.ts';
 import { existingFolder } from '../workspace/missing.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const MAX_ENTRIES = 500;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
-import { preferencesOf } from '../settings/preferences.ts';
 import { defineTool } from '../chats/tool.ts';
+import { preferencesOf } from '../settings/preferences.ts';
 
 export default defineTool({
   name: 'lsp',

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { memoryPath } from '../context/instructions.ts';
 import { hashOf } from '../core/ids.ts';
 import { readWhole } from '../workspace/files.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { decodeText } from '../workspace/text.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'memory_read',

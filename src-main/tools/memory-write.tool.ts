@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { memoryPath } from '../context/instructions.ts';
 import { decodeText, rewriteText } from '../workspace/text.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'memory_write',

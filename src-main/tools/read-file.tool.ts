@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
 import { count } from '#shared/words.ts';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { hashOf } from '../core/ids.ts';
 import { isImage, storeImage } from '../vision/images.ts';
@@ -11,7 +12,6 @@ import { missingPathError } from '../workspace/missing.ts';
 import { resolvePath } from '../workspace/paths.ts';
 import { decodeText } from '../workspace/text.ts';
 import { linesThatFit, NOTE_ROOM, withNotes } from './listing.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const DEFAULT_LINES = 2000;
 

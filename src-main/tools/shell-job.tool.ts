@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { describeEnd } from '../permissions/chat-command.ts';
 import { jobsOf } from '../workspace/processes/jobs.ts';
 import { within } from '../workspace/processes/running-command.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'shell_job',

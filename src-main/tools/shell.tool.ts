@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { runChatCommand } from '../permissions/chat-command.ts';
 import { planConfinement } from '../permissions/sandbox/confinement.ts';
-import { defineTool } from '../chats/tool.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const SANDBOX_NOTE =

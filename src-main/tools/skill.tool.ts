@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { findInLibrary, libraryFiles, skillText } from '../context/library.ts';
 import { defineTool } from '../chats/tool.ts';
+import { findInLibrary, libraryFiles, skillText } from '../context/library.ts';
 
 export default defineTool({
   name: 'skill',

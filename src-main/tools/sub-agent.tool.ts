@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { runSubAgent, SUB_AGENT_MODES, mayDelegate } from '../planning/sub-agents.ts';
 import { defineTool } from '../chats/tool.ts';
+import { runSubAgent, SUB_AGENT_MODES, mayDelegate } from '../planning/sub-agents.ts';
 
 export default defineTool({
   name: 'sub_agent',

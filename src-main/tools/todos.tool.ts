@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { describeTodos, todosOf } from '#shared/views/todos.ts';
-import { newTodo, setTodos } from '../planning/todos.ts';
 import { defineTool } from '../chats/tool.ts';
+import { newTodo, setTodos } from '../planning/todos.ts';
 
 export default defineTool({
   name: 'todos',

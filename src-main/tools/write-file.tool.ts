@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { defineTool } from '../chats/tool.ts';
 import { UserError } from '../core/errors.ts';
 import { newContent } from './new-content.ts';
-import { defineTool } from '../chats/tool.ts';
 
 export default defineTool({
   name: 'write_file',

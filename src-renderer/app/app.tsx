@@ -4,12 +4,12 @@ import { usePreferences } from '../engine/index.ts';
 import { Banner, ErrorBoundary, LoadingState } from '../ui/index.ts';
 import { setTheme } from '../ui/theme.ts';
 import { Toasts } from '../ui/toast.tsx';
+import { useWindow } from '../window/window-store.ts';
 import { Dialogs } from './dialogs.tsx';
 import { DropTarget } from './drop-target.tsx';
 import { Frame } from './frame.tsx';
 import { useWindowKeys } from './use-window-keys.ts';
 import { Welcome } from './welcome.tsx';
-import { useWindow } from '../window/window-store.ts';
 
 export function App(): ReactNode {
   const connected = useWindow((state) => state.connected);

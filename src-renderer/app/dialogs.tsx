@@ -1,11 +1,11 @@
 import type { ComponentType, ReactNode } from 'react';
 import type { DialogName } from '#shared/actions.ts';
-import { ChatDialogs } from './chat-menu.tsx';
 import { lazyExport } from '../window/lazy-export.tsx';
-import { OpenFolderDialog } from './open-folder.tsx';
-import { Palette } from './palette.tsx';
 import type { DialogProps } from '../window/props.ts';
 import { showDialog, useWindow } from '../window/window-store.ts';
+import { ChatDialogs } from './chat-menu.tsx';
+import { OpenFolderDialog } from './open-folder.tsx';
+import { Palette } from './palette.tsx';
 
 const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   settings: lazyExport(() => import('../settings/settings-dialog.tsx'), 'SettingsDialog'),

@@ -4,15 +4,15 @@ import { ChatColumn } from '../chat/chat-column.tsx';
 import { useChat } from '../engine/index.ts';
 import { reviewOf } from '../review/pending.ts';
 import { ErrorBoundary } from '../ui/index.ts';
-import { Header } from './header.tsx';
 import { fitLayout, LEAST_PANE, SIDEBAR } from '../window/layout.ts';
-import { PaneBody, PaneTabs } from './pane.tsx';
 import type { PaneProps } from '../window/props.ts';
 import { recall, remember } from '../window/remembered.ts';
-import { Resizer } from './resizer.tsx';
-import { Sidebar } from './sidebar/sidebar.tsx';
 import { useSignal } from '../window/signals.ts';
 import { showPane, useWindow } from '../window/window-store.ts';
+import { Header } from './header.tsx';
+import { PaneBody, PaneTabs } from './pane.tsx';
+import { Resizer } from './resizer.tsx';
+import { Sidebar } from './sidebar/sidebar.tsx';
 
 const USUAL_PANE = 460;
 /** The narrowest pane, and the narrowest header, with room for every tab's name. */

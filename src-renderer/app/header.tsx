@@ -2,9 +2,9 @@ import { Ellipsis, PanelLeft, Search, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChat } from '../engine/index.ts';
 import { baseName, IconButton, Menu, toastError } from '../ui/index.ts';
-import { chatMenuItems } from './chat-menu.tsx';
 import { signal } from '../window/signals.ts';
 import { newChat, perform } from '../window/window-store.ts';
+import { chatMenuItems } from './chat-menu.tsx';
 
 export function Header(props: { project: string; chat: string; sidebarShown: boolean }): ReactNode {
   const { project, chat, sidebarShown } = props;

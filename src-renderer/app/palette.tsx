@@ -6,10 +6,10 @@ import { flushSync } from 'react-dom';
 import { useRequest } from '../engine/index.ts';
 import { formatAge, Kbd, toastError, useNow } from '../ui/index.ts';
 import { useFocusReturn } from '../ui/use-focus-return.ts';
-import { chatMenuItems } from './chat-menu.tsx';
 import type { DialogProps } from '../window/props.ts';
-import { OPEN_PALETTE, WINDOW_COMMANDS } from './window-commands.ts';
 import { insertIntoComposer, openChat, runCommand } from '../window/window-store.ts';
+import { chatMenuItems } from './chat-menu.tsx';
+import { OPEN_PALETTE, WINDOW_COMMANDS } from './window-commands.ts';
 
 interface Entry {
   id: string;

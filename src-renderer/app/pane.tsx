@@ -3,8 +3,8 @@ import { Maximize2, Minimize2, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode } from 'react';
 import type { PaneName } from '#shared/actions.ts';
 import { ErrorBoundary, IconButton, Tooltip } from '../ui/index.ts';
-import { PANE_NAMES, PANES } from './panes.ts';
 import { focusComposer, setPaneFills, showPane, useWindow } from '../window/window-store.ts';
+import { PANE_NAMES, PANES } from './panes.ts';
 
 interface PaneTabsProps {
   /** Whether there is room to name every tab. Without it, all but the open one are icons. */

@@ -2,8 +2,8 @@ import { useEffect } from 'react';
 import { fire, viewOf } from '../engine/index.ts';
 import { reviewOf } from '../review/pending.ts';
 import { isShortcut, isTyping, toastError } from '../ui/index.ts';
-import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
 import { focusComposer, focusPane, useWindow } from '../window/window-store.ts';
+import { OPEN_FOLDER, WINDOW_COMMANDS } from './window-commands.ts';
 
 const DOUBLE_PRESS_MS = 600;
 const FOCUSABLE =

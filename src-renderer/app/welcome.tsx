@@ -1,8 +1,8 @@
 import { ArrowRight, Folder, FolderOpen, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { baseName, Button, Logo, toastError } from '../ui/index.ts';
-import { FolderPathForm } from './open-folder.tsx';
 import { chooseFolder, perform, startDemo, useWindow } from '../window/window-store.ts';
+import { FolderPathForm } from './open-folder.tsx';
 
 const RECENT_SHOWN = 6;
 

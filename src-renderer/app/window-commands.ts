@@ -21,7 +21,6 @@ import {
 } from 'lucide-react';
 import { toggleAllDetails } from '../chat/disclosure.tsx';
 import { call } from '../engine/index.ts';
-import { PANE_NAMES, PANES } from './panes.ts';
 import { signal } from '../window/signals.ts';
 import {
   chooseFolder,
@@ -34,6 +33,7 @@ import {
   showPane,
   useWindow,
 } from '../window/window-store.ts';
+import { PANE_NAMES, PANES } from './panes.ts';
 
 export interface WindowCommand {
   title: string;

@@ -3,7 +3,6 @@ import { useState, type ReactNode } from 'react';
 import type { ChangeList } from '#shared/contract/changes.ts';
 import type { LineComment } from '#shared/contract/chats.ts';
 import { count } from '#shared/words.ts';
-import type { PaneProps } from '../window/props.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { finishedComments } from '../review/comments.ts';
 import { FileBrowser } from '../review/file-browser.tsx';
@@ -20,10 +19,11 @@ import {
   Tooltip,
   totalOf,
 } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 import { Caveats } from './caveats.tsx';
-import { FileChanges } from './file-changes.tsx';
 import { previewRestore, updateChanges, useChangesState } from './changes-store.ts';
 import { CommitDialog } from './commit-dialog.tsx';
+import { FileChanges } from './file-changes.tsx';
 
 const KEYS: KeyHelp[] = [
   ['Revert the change', 'X'],

@@ -1,9 +1,9 @@
 import type { ChangeRange, RestoreTarget } from '#shared/contract/changes.ts';
-import { perform, showPane } from '../window/window-store.ts';
 import { call } from '../engine/index.ts';
 import type { DraftComment } from '../review/comments.ts';
 import { paneDraft } from '../review/pane-draft.ts';
 import { toastError } from '../ui/index.ts';
+import { perform, showPane } from '../window/window-store.ts';
 
 interface ChangesState {
   range: ChangeRange;

@@ -1,7 +1,6 @@
 import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { ChangedFile } from '#shared/contract/changes.ts';
-import { perform } from '../window/window-store.ts';
 import { fire, useAction, useChat, useRequest } from '../engine/index.ts';
 import { DiffView } from '../review/diff/diff-view.tsx';
 import type { Hunk } from '../review/diff/hunks.ts';
@@ -12,6 +11,7 @@ import { HunkBars } from '../review/hunk-bars.tsx';
 import { useKeys } from '../review/key-scope.tsx';
 import { LineComments } from '../review/line-comments.tsx';
 import { Button, IconButton, Loaded, toast } from '../ui/index.ts';
+import { perform } from '../window/window-store.ts';
 import { previewRestore, updateChanges, useChangesState } from './changes-store.ts';
 
 const ABSOLUTE = /^([/\\]|[a-z]:)/i;

@@ -1,14 +1,14 @@
 import { Clapperboard } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import type { PaneProps } from '../window/props.ts';
-import { signal } from '../window/signals.ts';
-import { useWindow } from '../window/window-store.ts';
 import { Composer } from '../composer/composer.tsx';
 import { reopenChats, useChatError } from '../engine/chat-views.ts';
 import { useChat } from '../engine/index.ts';
 import { ApprovalCard } from '../permissions/approval-card.tsx';
 import { ProjectBanners } from '../settings/project-banners.tsx';
 import { Banner, ErrorState } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
+import { signal } from '../window/signals.ts';
+import { useWindow } from '../window/window-store.ts';
 import { WorktreeBar } from '../worktrees/worktree-bar.tsx';
 import { Transcript } from './transcript.tsx';
 

@@ -1,10 +1,10 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
-import { useSignal } from '../window/signals.ts';
-import { focusComposer } from '../window/window-store.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { IconButton } from '../ui/index.ts';
+import { useSignal } from '../window/signals.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { markMatches } from './mark-matches.ts';
 
 interface FindBarProps {

@@ -1,9 +1,9 @@
 import { Bug, Compass, FlaskConical, Folder, GitBranch, ScanEye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PaneProps } from '../window/props.ts';
-import { insertIntoComposer, useWindow } from '../window/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { baseName, Logo } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
+import { insertIntoComposer, useWindow } from '../window/window-store.ts';
 
 const FIX_TESTS = {
   icon: FlaskConical,

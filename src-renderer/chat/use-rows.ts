@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
-import { useSignal } from '../window/signals.ts';
 import { useChat, usePreferences } from '../engine/index.ts';
+import { useSignal } from '../window/signals.ts';
 import { setOpen, useDetails } from './disclosure.tsx';
 import { foldRuns } from './fold-runs.ts';
 import { rowsOf, type Row } from './layout-rows.ts';

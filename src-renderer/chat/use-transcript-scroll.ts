@@ -1,10 +1,10 @@
 import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react';
 import type { VirtualizerHandle, VirtualizerProps } from 'virtua';
-import { recall, remember } from '../window/remembered.ts';
-import { useSignal } from '../window/signals.ts';
 import { loadOlder } from '../engine/chat-views.ts';
 import { useChat, viewOf } from '../engine/index.ts';
 import { toastError } from '../ui/index.ts';
+import { recall, remember } from '../window/remembered.ts';
+import { useSignal } from '../window/signals.ts';
 import type { Row } from './layout-rows.ts';
 import { useStickToEnd } from './use-stick-to-end.ts';
 

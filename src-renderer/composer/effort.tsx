@@ -2,9 +2,9 @@ import { Brain } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nearestEffort } from '#shared/nearest-effort.ts';
 import type { Effort } from '#shared/options.ts';
-import { focusComposer } from '../window/window-store.ts';
 import { fire, useChat, useRequest } from '../engine/index.ts';
 import { Button, Menu } from '../ui/index.ts';
+import { focusComposer } from '../window/window-store.ts';
 
 const NAMES: Record<Effort, string> = { off: 'Off', low: 'Low', medium: 'Medium', high: 'High' };
 

@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Draft } from '#shared/contract/composer.ts';
-import { focusComposer } from '../window/window-store.ts';
 import { AttachmentChip } from '../enclosures/attachment-chip.tsx';
 import { Thumbnail } from '../enclosures/thumbnail.tsx';
 import { Spinner } from '../ui/index.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { updateDraft } from './drafts.ts';
 
 /** The images and files that will go with the message. */

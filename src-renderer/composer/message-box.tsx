@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { signal, useSignal } from '../window/signals.ts';
 import { fire, viewOf } from '../engine/index.ts';
 import { useCycleMode } from '../permissions/use-cycle-mode.ts';
 import { isShortcut, toastError } from '../ui/index.ts';
+import { signal, useSignal } from '../window/signals.ts';
 import { clipboardImages } from './attach.ts';
 import { enclose, updateDraft } from './drafts.ts';
 import { editText } from './edit-text.ts';

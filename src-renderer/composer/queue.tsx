@@ -1,9 +1,9 @@
 import { CornerDownRight, Paperclip, Pencil, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { QueuedMessage } from '#shared/views/chat-view.ts';
-import { focusComposer } from '../window/window-store.ts';
 import { call, fire, useChat } from '../engine/index.ts';
 import { Badge, Button, IconButton, isShortcut, TextArea, toastError } from '../ui/index.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { putBack } from './drafts.ts';
 
 /** The messages that wait for the run's next step. */

@@ -1,9 +1,9 @@
 import type { Draft } from '#shared/contract/composer.ts';
 import { mentionsIn } from '#shared/mentions.ts';
-import { signal } from '../window/signals.ts';
-import { perform } from '../window/window-store.ts';
 import { call, fire } from '../engine/index.ts';
 import { toast, toastError } from '../ui/index.ts';
+import { signal } from '../window/signals.ts';
+import { perform } from '../window/window-store.ts';
 import { draftOf, putBack, saveDraft, updateDraft } from './drafts.ts';
 
 const COMMAND = /^\s*(!|\/[^\s/.]+(\s|$))/;

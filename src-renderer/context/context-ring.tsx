@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { showPane } from '../window/window-store.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
 import { Button, Tooltip } from '../ui/index.ts';
+import { showPane } from '../window/window-store.ts';
 import { formatTokens } from './format.ts';
 
 export function ContextRing({ chat }: { chat: string }): ReactNode {

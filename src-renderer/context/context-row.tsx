@@ -2,9 +2,9 @@ import clsx from 'clsx';
 import { EyeOff, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContextItem } from '#shared/contract/context.ts';
-import { revealRecord } from '../window/window-store.ts';
 import { fire } from '../engine/index.ts';
 import { Badge, IconButton, withoutMarkup } from '../ui/index.ts';
+import { revealRecord } from '../window/window-store.ts';
 import { formatTokens } from './format.ts';
 import { KINDS } from './kinds.ts';
 

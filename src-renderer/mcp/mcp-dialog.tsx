@@ -1,9 +1,9 @@
 import { FilePlus, Plug, RefreshCw, TriangleAlert } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
-import type { DialogProps } from '../window/props.ts';
-import { perform } from '../window/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
 import { Banner, Button, Dialog, EmptyState, Loaded, TextField } from '../ui/index.ts';
+import type { DialogProps } from '../window/props.ts';
+import { perform } from '../window/window-store.ts';
 import { ServerCard } from './server-card.tsx';
 
 export function McpDialog({ chat, onClose }: DialogProps): ReactNode {

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import type { McpServerInfo, McpStatus } from '#shared/contract/mcp.ts';
 import { MCP_STATUS_LABELS } from '#shared/views/mcp.ts';
 import { count, oneLine } from '#shared/words.ts';
-import { showDialog } from '../window/window-store.ts';
 import { fire, useAction } from '../engine/index.ts';
 import { Badge, Button, Spinner, Switch } from '../ui/index.ts';
 import type { Tone } from '../ui/tones.ts';
+import { showDialog } from '../window/window-store.ts';
 
 const TONES: Record<McpStatus, Tone> = {
   untrusted: 'warning',

@@ -2,8 +2,8 @@ import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Approval, ReviewQuestion } from '#shared/approvals.ts';
 import { count } from '#shared/words.ts';
-import { focusPane } from '../window/window-store.ts';
 import { Button, DiffStat, Tooltip, totalOf } from '../ui/index.ts';
+import { focusPane } from '../window/window-store.ts';
 import { QuestionCard } from './question-card.tsx';
 
 export function ApprovalCard({ chat, approval }: { chat: string; approval: Approval }): ReactNode {

@@ -4,9 +4,9 @@ import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { MODE_SUMMARIES } from '#shared/mode-descriptions.ts';
 import { ACCESS_MODES, type AccessMode } from '#shared/options.ts';
-import type { PaneProps } from '../window/props.ts';
 import { fire, useChat, usePreferences, useRequest } from '../engine/index.ts';
 import { Button, Kbd, Switch } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 import { chooseMode } from './choose-mode.ts';
 import { FullAccessDialog } from './full-access-dialog.tsx';
 

@@ -1,9 +1,9 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
 import type { Rule } from '#shared/rules.ts';
-import type { PaneProps } from '../window/props.ts';
 import { call, fire, useRequest } from '../engine/index.ts';
 import { Badge, Button, IconButton, Loaded, Select, TextField } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 
 const VERDICTS = [
   { value: 'allow', label: 'Allow', tone: 'success' },

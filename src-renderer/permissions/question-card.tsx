@@ -4,9 +4,9 @@ import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode 
 import type { Approval, ReviewQuestion } from '#shared/approvals.ts';
 import type { Answer } from '#shared/contract/chats.ts';
 import { oneLine } from '#shared/words.ts';
-import { focusComposer } from '../window/window-store.ts';
 import { useAction } from '../engine/index.ts';
 import { Badge, Button, isShortcut, Kbd, Menu, TextField } from '../ui/index.ts';
+import { focusComposer } from '../window/window-store.ts';
 import { ExactText } from './exact-text.tsx';
 import { useDeliberateClicks } from './use-deliberate-clicks.ts';
 

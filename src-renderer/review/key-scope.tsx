@@ -10,8 +10,8 @@ import {
   type ReactNode,
   type RefObject,
 } from 'react';
-import { passOnPaneFocus } from '../window/window-store.ts';
 import { isShortcut, isTyping } from '../ui/index.ts';
+import { passOnPaneFocus } from '../window/window-store.ts';
 
 type Keys = Record<string, (() => void) | undefined>;
 

@@ -4,10 +4,10 @@ import type { ProposedFile } from '#shared/approvals.ts';
 import type { ChangedFile } from '#shared/contract/changes.ts';
 import type { ProposalCheck } from '#shared/contract/diagnostics.ts';
 import { count } from '#shared/words.ts';
-import type { PaneProps } from '../window/props.ts';
-import { showPane } from '../window/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Button, DiffStat, EmptyState, LoadingState, Tooltip, totalOf } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
+import { showPane } from '../window/window-store.ts';
 import {
   answerOf,
   draftKeyOf,

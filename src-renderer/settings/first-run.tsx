@@ -1,10 +1,10 @@
 import { Cloud, Laptop, Play, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Offer } from '#shared/contract/settings.ts';
-import type { PaneProps } from '../window/props.ts';
-import { focusComposer, showDialog } from '../window/window-store.ts';
 import { useAction, useRequest } from '../engine/index.ts';
 import { Button, Logo, Spinner } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
+import { focusComposer, showDialog } from '../window/window-store.ts';
 
 export function FirstRun({ chat, project }: PaneProps): ReactNode {
   // The user may leave to start a server or sign in, so coming back looks again.

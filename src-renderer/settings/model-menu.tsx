@@ -3,10 +3,10 @@ import { Check, HardDriveDownload, Plug, Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DialogName } from '#shared/actions.ts';
 import type { ModelChoice } from '#shared/contract/settings.ts';
-import { showDialog } from '../window/window-store.ts';
 import { formatTokens } from '../context/format.ts';
 import { fire, useRequest } from '../engine/index.ts';
 import { Button, Loaded } from '../ui/index.ts';
+import { showDialog } from '../window/window-store.ts';
 
 /** Some providers list hundreds. The rest appear as the user types. */
 const MOST_PER_PROVIDER = 50;

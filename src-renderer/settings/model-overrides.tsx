@@ -2,9 +2,9 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { ModelOverrides as Overrides } from '#shared/contract/settings.ts';
 import type { ModelInfo } from '#shared/models.ts';
-import type { PaneProps } from '../window/props.ts';
 import { call, useRequest } from '../engine/index.ts';
 import { Button, Loaded, Select, TextField } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 import { parseNumber } from './preference-text.ts';
 
 type Texts = Record<'window' | 'input' | 'cached' | 'output', string>;

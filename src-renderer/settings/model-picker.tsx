@@ -1,10 +1,10 @@
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import { lazyExport } from '../window/lazy-export.tsx';
-import type { PaneProps } from '../window/props.ts';
 import { useChat, useRequest } from '../engine/index.ts';
 import { Button, LoadingState } from '../ui/index.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
+import type { PaneProps } from '../window/props.ts';
 
 const ModelMenu = lazyExport(() => import('./model-menu.tsx'), 'ModelMenu', LoadingState);
 

@@ -3,7 +3,6 @@ import { useState, type ReactNode } from 'react';
 import type { OllamaModel, Pull } from '#shared/contract/settings.ts';
 import { describePull, formatModelSize } from '#shared/views/pulls.ts';
 import { count } from '#shared/words.ts';
-import type { DialogProps } from '../window/props.ts';
 import { call, fire, useAction, useRequest } from '../engine/index.ts';
 import {
   Badge,
@@ -16,6 +15,7 @@ import {
   toast,
   toastError,
 } from '../ui/index.ts';
+import type { DialogProps } from '../window/props.ts';
 
 export function ModelsDialog({ chat, project, onClose }: DialogProps): ReactNode {
   const [showAll, setShowAll] = useState(false);

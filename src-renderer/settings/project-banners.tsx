@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import type { BrokenFile } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
 import { oneLine } from '#shared/words.ts';
+import { fire, useRequest } from '../engine/index.ts';
+import { Banner, Button } from '../ui/index.ts';
 import { lazyExport } from '../window/lazy-export.tsx';
 import type { PaneProps } from '../window/props.ts';
 import { showDialog } from '../window/window-store.ts';
-import { fire, useRequest } from '../engine/index.ts';
-import { Banner, Button } from '../ui/index.ts';
 
 const FirstRun = lazyExport(() => import('./first-run.tsx'), 'FirstRun');
 

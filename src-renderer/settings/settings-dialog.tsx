@@ -1,11 +1,11 @@
 import { Bot, Cpu, NotebookPen, Plug, Shield, SlidersHorizontal } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { DialogProps } from '../window/props.ts';
-import { showDialog } from '../window/window-store.ts';
 import { useRequest } from '../engine/index.ts';
 import { PermissionsSection } from '../permissions/permissions-section.tsx';
 import { Button, ConfirmDialog, Dialog } from '../ui/index.ts';
+import type { DialogProps } from '../window/props.ts';
+import { showDialog } from '../window/window-store.ts';
 import { InstructionsSection, type InstructionsDraft } from './instructions-section.tsx';
 import { ModelOverrides } from './model-overrides.tsx';
 import { PreferenceList, SettingRow } from './preference-list.tsx';

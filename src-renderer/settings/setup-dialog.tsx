@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { ProviderDraft, ProviderInfo } from '#shared/contract/settings.ts';
 import { hasKey } from '#shared/views/keys.ts';
-import type { DialogProps } from '../window/props.ts';
 import { call, useRequest } from '../engine/index.ts';
 import { Badge, Button, Dialog, Loaded, toast } from '../ui/index.ts';
+import type { DialogProps } from '../window/props.ts';
 import { ProviderStep } from './provider-step.tsx';
 
 const CUSTOM = '';

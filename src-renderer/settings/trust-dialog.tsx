@@ -2,10 +2,10 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TrustEntry } from '#shared/contract/settings.ts';
 import { isWaiting } from '#shared/views/trust.ts';
-import type { DialogProps } from '../window/props.ts';
 import { fire, useAction, useRequest } from '../engine/index.ts';
 import { ExactText } from '../permissions/exact-text.tsx';
 import { Badge, Button, Dialog, EmptyState, Loaded } from '../ui/index.ts';
+import type { DialogProps } from '../window/props.ts';
 
 const STATES = {
   new: { tone: 'warning', label: 'New' },

@@ -13,10 +13,10 @@ import {
 import { useState, type ReactNode } from 'react';
 import type { TaskInfo, TaskRun } from '#shared/contract/tasks.ts';
 import { count } from '#shared/words.ts';
-import { perform } from '../window/window-store.ts';
 import { fire } from '../engine/index.ts';
 import { Badge, Button, formatDuration, IconButton } from '../ui/index.ts';
 import type { Tone } from '../ui/tones.ts';
+import { perform } from '../window/window-store.ts';
 import { Output } from './output.tsx';
 
 const TONES: Record<TaskRun['status'], Tone> = {

@@ -1,6 +1,6 @@
 import { useState, type FormEvent, type ReactNode } from 'react';
-import { runCommand } from '../window/window-store.ts';
 import { Button, Segmented, TextField } from '../ui/index.ts';
+import { runCommand } from '../window/window-store.ts';
 
 const KINDS = [
   { value: 'shell', label: 'Command' },

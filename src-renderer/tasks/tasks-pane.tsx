@@ -1,8 +1,8 @@
 import { CalendarClock, Plus, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { PaneProps } from '../window/props.ts';
 import { useRequest } from '../engine/index.ts';
 import { Banner, Button, EmptyState, Loaded } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 import { JobCard } from './job-card.tsx';
 import { TaskCard } from './task-card.tsx';
 import { TaskForm } from './task-form.tsx';

@@ -2,10 +2,10 @@ import { Pencil, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ForkPoint } from '#shared/contract/timeline.ts';
 import type { RecordOf } from '#shared/records/index.ts';
-import { insertIntoComposer } from '../window/window-store.ts';
-import { lazyExport } from '../window/lazy-export.tsx';
 import { call, useChat } from '../engine/index.ts';
 import { Button, Dialog, IconButton, isShortcut, Switch, TextArea, toastError } from '../ui/index.ts';
+import { lazyExport } from '../window/lazy-export.tsx';
+import { insertIntoComposer } from '../window/window-store.ts';
 
 const RestoreDialog = lazyExport(() => import('../changes/restore-dialog.tsx'), 'RestoreDialog');
 

@@ -12,11 +12,11 @@ import {
 import type { ReactNode } from 'react';
 import type { TimelineRow } from '#shared/views/timeline.ts';
 import { oneLine } from '#shared/words.ts';
-import { revealRecord } from '../window/window-store.ts';
 import { previewRestore, showChanges } from '../changes/changes-store.ts';
 import { fire, useAction, useChat } from '../engine/index.ts';
 import { useKeys } from '../review/key-scope.tsx';
 import { Button, IconButton, Menu, Tooltip, type MenuItem } from '../ui/index.ts';
+import { revealRecord } from '../window/window-store.ts';
 import { KIND_NAMES, textOf } from './timeline-row.tsx';
 
 interface PointActionsProps {

@@ -13,9 +13,9 @@ import {
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { TODO_COLUMNS, type TodoCard } from '#shared/views/todos.ts';
 import { count } from '#shared/words.ts';
-import { revealRecord } from '../window/window-store.ts';
 import { fire } from '../engine/index.ts';
 import { Button, IconButton, Menu, TextField } from '../ui/index.ts';
+import { revealRecord } from '../window/window-store.ts';
 import { STATUSES, type Place } from './places.ts';
 
 const LOOKS = {

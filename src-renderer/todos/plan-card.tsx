@@ -3,9 +3,9 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { RecordOf } from '#shared/records/index.ts';
 import type { ChatView } from '#shared/views/chat-view.ts';
-import { focusComposer, showPane } from '../window/window-store.ts';
 import { call, useChat, viewOf } from '../engine/index.ts';
 import { Badge, Button, CopyButton, isShortcut, Kbd, Markdown, TextArea, toastError } from '../ui/index.ts';
+import { focusComposer, showPane } from '../window/window-store.ts';
 
 /** Edits by plan record. They outlive the card, which the transcript unmounts when it scrolls away. */
 const useEdits = create<Record<string, string>>(() => ({}));

@@ -1,9 +1,9 @@
 import { ListTodo } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
-import type { PaneProps } from '../window/props.ts';
 import { call } from '../engine/index.ts';
 import { useChatRequest } from '../engine/use-chat-request.ts';
 import { Button, EmptyState, Loaded, TextField, toastError } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
 import { Board } from './board.tsx';
 
 export function TodosPane({ chat }: PaneProps): ReactNode {

@@ -2,10 +2,10 @@ import { GitBranch, GitMerge } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { WorktreeStatus } from '#shared/contract/worktrees.ts';
 import { count } from '#shared/words.ts';
-import type { PaneProps } from '../window/props.ts';
-import { focusComposer, newChat, openChat, perform } from '../window/window-store.ts';
 import { useAction, useChat, useRequest } from '../engine/index.ts';
 import { Banner, Button, ConfirmDialog, toast, toastError } from '../ui/index.ts';
+import type { PaneProps } from '../window/props.ts';
+import { focusComposer, newChat, openChat, perform } from '../window/window-store.ts';
 
 export function WorktreeBar({ chat, project }: PaneProps): ReactNode {
   const view = useChat(chat, ({ saved, records, worktree }) => ({

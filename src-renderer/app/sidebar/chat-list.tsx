@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { VList } from 'virtua';
 import type { ChatSummary } from '#shared/contract/chats.ts';
 import { formatAge, IconButton, Menu, Spinner, toastError, useNow } from '../../ui/index.ts';
-import { chatMenuItems } from '../chat-menu.tsx';
 import { signal } from '../../window/signals.ts';
 import { focusComposer, openChat, useWindow } from '../../window/window-store.ts';
+import { chatMenuItems } from '../chat-menu.tsx';
 
 type Listed = ChatSummary & { excerpt?: string };
 

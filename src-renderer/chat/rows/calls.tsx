@@ -21,11 +21,11 @@ import {
 import { createElement, useMemo, type ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
 import { labelOfCall, unwrapCall } from '#shared/views/tool-label.ts';
+import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { useChat } from '../../engine/index.ts';
 import { baseName, DiffStat, Spinner, totalOf } from '../../ui/index.ts';
 import { Disclosure } from '../disclosure.tsx';
 import type { CallEntry } from '../layout-rows.ts';
-import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { Output } from './output.tsx';
 import { PatchView } from './patch-view.tsx';
 import { StopSubAgent, SubAgentTranscript } from './sub-agent.tsx';

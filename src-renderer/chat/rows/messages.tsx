@@ -1,13 +1,13 @@
 import { Brain } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
+import { AttachmentChip } from '../../enclosures/attachment-chip.tsx';
+import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { useChat, usePreferences } from '../../engine/index.ts';
 import { MessageActions } from '../../timeline/message-actions.tsx';
 import { CopyButton, Markdown, PlainText } from '../../ui/index.ts';
-import { AttachmentChip } from '../../enclosures/attachment-chip.tsx';
 import { Disclosure } from '../disclosure.tsx';
 import type { Row } from '../layout-rows.ts';
-import { Thumbnail } from '../../enclosures/thumbnail.tsx';
 import { describeRun } from './run.tsx';
 
 const ON_HOVER =

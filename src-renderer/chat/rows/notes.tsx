@@ -13,9 +13,9 @@ import {
 import type { ReactNode } from 'react';
 import type { RecordOf } from '#shared/records/index.ts';
 import { count } from '#shared/words.ts';
-import { showPane } from '../../window/window-store.ts';
 import { fire, useChat } from '../../engine/index.ts';
 import { Button, Markdown, PlainText } from '../../ui/index.ts';
+import { showPane } from '../../window/window-store.ts';
 import { Disclosure } from '../disclosure.tsx';
 import { Output } from './output.tsx';
 import { SubAgentTranscript } from './sub-agent.tsx';

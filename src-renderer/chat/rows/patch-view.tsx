@@ -3,10 +3,10 @@ import { ExternalLink } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { AppliedEdit } from '#shared/records/index.ts';
 import { spellOutUnseen } from '#shared/unseen.ts';
-import { useWindow } from '../../window/window-store.ts';
 import { fire, useChat } from '../../engine/index.ts';
 import { CodeLine, useHighlighted } from '../../ui/highlight/highlighted.tsx';
 import { Badge, DiffStat, IconButton } from '../../ui/index.ts';
+import { useWindow } from '../../window/window-store.ts';
 import { patchLines } from './patch-lines.ts';
 
 const SIGNS = {

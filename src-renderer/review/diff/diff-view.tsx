@@ -1,7 +1,7 @@
 import { Binary } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import { lazyExport } from '../../window/lazy-export.tsx';
 import { Badge, EmptyState, ErrorBoundary, LoadingState } from '../../ui/index.ts';
+import { lazyExport } from '../../window/lazy-export.tsx';
 import { useKeys } from '../key-scope.tsx';
 import type { DiffSession, DiffTexts } from './session.ts';
 import { useHunks } from './use-hunks.ts';
