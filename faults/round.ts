@@ -32,6 +32,8 @@ interface Attempt {
   kind: 'stream' | 'edit' | 'command' | 'undo' | 'redo';
   before: Tree;
   after: Tree;
+  /** The files that had changed at the first kill. */
+  landed?: string[];
 }
 
 /** The kill comes with event number `count` of these folders. */
@@ -199,17 +201,19 @@ class Round {
   }
 
   /** While Cass is dead, each file must be its old self or its new self. */
-  #judge({ before, after }: Attempt, phase: Phase | false): void {
+  #judge(attempt: Attempt, phase: Phase | false): void {
+    const { before, after } = attempt;
     const found = readTree(this.cass.scratch.root);
     const notOld = differences(found, before).filter((path) => path.endsWith('.txt'));
     const notNew = differences(found, after).filter((path) => path.endsWith('.txt'));
     const torn = notOld.filter((path) => notNew.includes(path));
     assert.deepEqual(torn, [], 'Files are neither old nor new');
+    attempt.landed ??= notOld;
     this.killsLeft--;
     this.onKill({ phase: phase || 'between steps', halfDone: notOld.length > 0 && notNew.length > 0 });
   }
 
-  async #check({ kind, before, after }: Attempt): Promise<void> {
+  async #check({ kind, before, after, landed = [] }: Attempt): Promise<void> {
     const { cass } = this;
     let found = readTree(cass.scratch.root);
     const notOld = differences(found, before);
@@ -217,6 +221,8 @@ class Round {
     // A command is not Cass's to finish, but what it did must be undone like any step.
     const stray = kind === 'command' ? notOld.filter((path) => notNew.includes(path)) : notNew;
     assert(notOld.length === 0 || stray.length === 0, `Half a change, or stray files: ${stray.join(' ')}`);
+    const reverted = kind === 'command' ? landed.filter((path) => !notOld.includes(path)) : [];
+    assert.deepEqual(reverted, [], "A command's changes were taken back unasked");
     await cass.until(() => !cass.live.busy || cass.live.approvals[0]);
     await cass.checkRecords();
 

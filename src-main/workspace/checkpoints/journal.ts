@@ -43,10 +43,7 @@ export class Journal {
   /** Oldest first. Some may never have been committed, or be collected since. */
   async idsOwnedBy(chat: string): Promise<string[]> {
     const order = await readFile(this.#order, 'utf8').catch(nullIfMissing);
-    return (order ?? '')
-      .split('\n')
-      .filter((line) => line.endsWith(` ${chat}`))
-      .map(idIn);
+    return idsIn((order ?? '').split('\n').filter((line) => line.endsWith(` ${chat}`)));
   }
 
   async since(position: number): Promise<Step[]> {
@@ -59,7 +56,7 @@ export class Journal {
       closeSync(file);
     }
     const steps: (Step | null)[] = [];
-    for (const line of tail.toString().split('\n').filter(Boolean)) steps.push(await this.read(idIn(line)));
+    for (const id of idsIn(tail.toString().split('\n').filter(Boolean))) steps.push(await this.read(id));
     return steps.filter((step) => step !== null);
   }
 
@@ -70,11 +67,16 @@ export class Journal {
       const size = await writeStepFile(file, this.root, step);
       const outcomes = await Promise.allSettled([file.datasync(), meanwhile?.()]);
       for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      appendFileSync(this.#order, `\n${step.id} ${step.owner?.chat ?? '-'}`, { mode: 0o600 });
+      this.enlist(step);
       return size;
     } finally {
       await file.close();
     }
+  }
+
+  /** Gives the step its place in time. After a crash, it may get one twice. */
+  enlist({ id, owner }: Step): void {
+    appendFileSync(this.#order, `\n${id} ${owner?.chat ?? '-'}`, { mode: 0o600 });
   }
 
   readPending(): Promise<Step | null> {
@@ -90,6 +92,6 @@ export class Journal {
   }
 }
 
-function idIn(line: string): string {
-  return line.replace(/ .*/, '');
+function idsIn(lines: string[]): string[] {
+  return [...new Set(lines.map((line) => line.replace(/ .*/, '')))];
 }

@@ -15,7 +15,7 @@ import { RecorderThread } from './recorder-thread.ts';
 import type { Recorded } from './recorder.ts';
 import { ALWAYS_IGNORED, findRepository } from './repository.ts';
 import type { Step } from './step-file.ts';
-import { rollBack, transact } from './transaction.ts';
+import { settlePending, transact } from './transaction.ts';
 
 const LOCK_POLL_MS = 5;
 const LOCK_PATIENCE_MS = 120_000;
@@ -57,7 +57,7 @@ export class CheckpointStore {
     await this.#baseline?.thread.stop();
   }
 
-  /** Takes back a write that a crash cut short. */
+  /** Deals with a step that a crash cut short. */
   async recover(): Promise<void> {
     if (this.journal.hasPending) await this.#exclusively(async () => {});
   }
@@ -83,6 +83,8 @@ export class CheckpointStore {
     const options = { root, home: realpathSync.native(engine.home), budget: this.capBytes() / 2 };
     const thread = new RecorderThread(options, this.#folder);
     const ready = this.#trackedButIgnored().then(async (tracked) => {
+      // The copy must not be taken of files that a recovery is about to change. A failure shows at the next write.
+      await this.recover().catch(() => {});
       const { leftOut, interrupted } = await thread.open(tracked);
       this.leftOut = leftOut;
       if (interrupted) await this.#exclusively(() => thread.end(interrupted));
@@ -138,7 +140,7 @@ export class CheckpointStore {
     const result = this.#queue.then(async () => {
       const lock = await this.#lock();
       try {
-        if (this.journal.hasPending) await rollBack(this.journal).catch(cannotRecover);
+        if (this.journal.hasPending) await settlePending(this.journal).catch(cannotRecover);
         return await task();
       } finally {
         lock.release();

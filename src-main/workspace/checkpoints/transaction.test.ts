@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startCass } from '#testing/cass.ts';
@@ -96,4 +96,22 @@ test.each([
   cass = await cass.restart();
   await restore(cass, { kind: 'undo' });
   expect(cass.read('a')).toBe('2');
+});
+
+test("a crash just before a command's step is committed keeps its changes, and they can be undone once", async () => {
+  const first = await startCass({ files: { a: 'old' }, flags: { mode: 'full-access' } });
+  await shell(first.chat, 'printf new > a');
+  const { step } = first.chat.branch.find(({ type }) => type === 'checkpoint');
+  const { stepsFolder } = storeOf(first.project).journal;
+  const log = first.chat.log.file.path;
+  await first.engine.close();
+  renameSync(join(stepsFolder, step), join(stepsFolder, '..', 'pending'));
+  writeFileSync(log, readFileSync(log, 'utf8').split('{"type":"checkpoint"')[0]);
+
+  const cass = await first.restart();
+  await storeOf(cass.project).recover();
+  expect(cass.read('a')).toBe('new');
+  await restore(cass, { kind: 'undo' });
+  expect(cass.read('a')).toBe('old');
+  expect(cass.chat.branch.filter((record) => record.step === step)).toHaveLength(1);
 });

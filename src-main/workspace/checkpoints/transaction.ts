@@ -45,8 +45,16 @@ export async function transact(journal: Journal, step: Step, committed: () => vo
   return size;
 }
 
+/** After a crash. A command's step tells of what has already happened, so it is kept. Cass's own write is taken back. */
+export async function settlePending(journal: Journal): Promise<void> {
+  const step = await journal.readPending();
+  if (step?.startedAt === undefined) return rollBack(journal);
+  journal.enlist(step);
+  journal.commit(step.id);
+}
+
 /** Takes back a step that a failure or a crash cut short. A file that was changed again since is left alone. */
-export async function rollBack(journal: Journal): Promise<void> {
+async function rollBack(journal: Journal): Promise<void> {
   const step = await journal.readPending();
   if (step) {
     const changes: Transition[] = [];
