@@ -207,3 +207,14 @@ test('what another Cass appends while a long chat loads is not lost', async () =
   expect(chats.open(id).log.title).toBe(title);
   expect(texts(chats.open(id))).toEqual(whole);
 });
+
+// The file is never edited: a change that breaks this test needs a migration.
+test('a log of version 1, with every kind of line, opens whole', () => {
+  const bytes = readFileSync(new URL('version-1.jsonl', import.meta.url));
+  const [header, ...lines] = bytes
+    .toString()
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(readLog(bytes)).toEqual({ header, lines, damaged: 0 });
+});
